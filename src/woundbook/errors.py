@@ -1,0 +1,45 @@
+"""Every way in which Woundbook says no. Nothing has changed when one of these is raised."""
+
+from collections.abc import Iterable
+
+
+class Refused(Exception):
+    """The base of all of Woundbook's errors. Its text is meant for the user."""
+
+
+class Invalid(Refused):
+    """The input is malformed, names something unknown, or is past a limit."""
+
+
+class Ambiguous(Invalid):
+    """The input could mean more than one thing."""
+
+
+class Illegal(Refused):
+    """The input is well formed, but the rules or the state of the table forbid it."""
+
+
+class Unmet(Refused):
+    """An `expect` did not hold."""
+
+
+class Unusable(Refused):
+    """A file cannot be read or written."""
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
+    """The error for a word that is none of `known`, with the nearest that are."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in known}
+    message = f"unknown {what} {word[:40]!r}"
+    if near := get_close_matches(word[:40].casefold(), spellings):
+        return Invalid(f"{message}: did you mean {either(spellings[name] for name in near)}?")
+    if 0 < len(spellings) <= 24:
+        return Invalid(f"{message}: use {either(spellings.values())}")
+    return Invalid(message)
+
+
+def either(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} or {last}" if others else last
