@@ -1,0 +1,74 @@
+"""What a rule rolls."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from random import Random
+from typing import Generic, TypeVar
+
+from woundbook.dice.algebra import merged
+from woundbook.dice.answer import Answer
+from woundbook.dice.throwing import throw_die
+
+T = TypeVar("T")
+
+
+class Dice(ABC, Generic[T]):
+    """Dice that report only what a rule needs to know, as a hashable `T`.
+
+    A subclass gives `read` and `outcomes`. Dice of one class are equal when they pass the same
+    arguments to this constructor, so pass as `key` whatever else makes them differ.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        pad: Iterable[int],
+        *,
+        rolls_on: Iterable[int] = (),
+        takes_total: bool = False,
+        key: Hashable = None,
+    ) -> None:
+        self.label = label
+        self.pad = tuple(pad)
+        """The sides of each die first thrown."""
+        self.rolls_on = frozenset(rolls_on)
+        """The faces that call for a follow-up."""
+        self.takes_total = takes_total
+        """Whether a lone number may stand for several faces."""
+        self._key = label, key
+        self._setup = self.pad, self.rolls_on, takes_total
+
+    @abstractmethod
+    def read(self, answer: Answer) -> T:
+        """The result that an answer stands for. Raises `Invalid`, naming the cause."""
+
+    @abstractmethod
+    def outcomes(self) -> Iterable[tuple[T, float]]:
+        """Results and their chances, in a fixed order. A result may come more than once."""
+
+    def throw(self, rng: Random) -> Answer:
+        """Throw the pad, with one more die after each face in `rolls_on`."""
+        faces = []
+        for sides in self.pad:
+            faces.append(throw_die(rng, sides))
+            while faces[-1] in self.rolls_on:
+                faces.append(throw_die(rng, sides))
+        return Answer(tuple(faces))
+
+    @cached_property
+    def odds(self) -> Sequence[tuple[T, float]]:
+        """Each possible result once, with its chance."""
+        return tuple(merged(self.outcomes()).items())
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and (self._key, self._setup) == (other._key, other._setup)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __str__(self) -> str:
+        return self.label
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.label}>"
