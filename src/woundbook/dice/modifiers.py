@@ -38,7 +38,8 @@ def _modified(scanner: Scanner, pool: Pool) -> Pool:
     if word == "cs":
         return replace(pool, successes=_faces(scanner, pool.sides))
     if word == "x" and (number := scanner.number()) is not None:
-        raise _disputed(scanner, pool, at, {f"*{number}": "multiply", f"!{number}": "roll on"})
+        rolls_on = {f"!{number}": "roll on"} if 1 <= number <= pool.sides else {}
+        raise _disputed(scanner, pool, at, {f"*{number}": "multiply"} | rolls_on)
     if word in ("!", "x", "e"):
         top = range(pool.sides, pool.sides + 1)
         named = scanner.token in _COMPARISONS or scanner.token.isdigit()
