@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from timeit import repeat
 
-import d20
+import d20  # type: ignore[import-untyped]
 
 from woundbook.dice import roll
 
