@@ -1,0 +1,126 @@
+"""What the characters of every game have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from msgspec import Struct
+
+from woundbook.dice import Dice
+from woundbook.engine.book import Book
+from woundbook.engine.clock import Time
+
+if TYPE_CHECKING:
+    # As `replace`, so that mypy checks the names and types of the fields.
+    from dataclasses import replace as change  # noqa: TID251
+
+    from woundbook.engine.timers import Countdown
+else:
+    Countdown = object  # msgspec evaluates every annotation, and timers.py imports this file
+
+    def change(character, /, **fields):
+        """A copy with some fields changed. The others are not read, which keeps odds fast."""
+        if not fields.keys() <= character.__dataclass_fields__.keys():
+            raise TypeError(f"not all of {sorted(fields)} are fields of a character")
+        changed = object.__new__(type(character))
+        object.__setattr__(changed, "__dict__", character.__dict__ | fields)
+        return changed
+
+
+__all__ = ["Character", "Skill", "Timer", "change"]
+
+
+class Timer(Struct, frozen=True):
+    """The rounds left until a countdown runs out. `tag` tells apart several of one kind."""
+
+    name: str
+    left: int
+    tag: int | str = ""
+
+
+class Skill(Struct, frozen=True):
+    """`total` is the whole bonus or pool: attribute, rank and wound penalties."""
+
+    name: str
+    rank: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Character:
+    """A game adds fields, each hashable and with a default, and overrides the properties.
+
+    A character has no name, so rules cannot leak one and equal characters share cached results.
+    """
+
+    book: ClassVar[Book]
+    countdowns: ClassVar[Mapping[str, Countdown]]
+    time: ClassVar[Time] = Time(seconds_a_round=3)
+
+    dead: bool = False
+    initiative: int | None = None
+    resting: bool = False
+    notes: tuple[str, ...] = ()
+    timers: tuple[Timer, ...] = ()
+
+    @property
+    def state(self) -> str:
+        """One of the game's `states`."""
+        raise NotImplementedError
+
+    @property
+    def conscious(self) -> bool:
+        return not self.dead
+
+    @property
+    def able(self) -> bool:
+        """Can still fight."""
+        return self.conscious
+
+    @property
+    def hindrance(self) -> str:
+        """Why they cannot act just now, if they cannot."""
+        return "is dead" if self.dead else "" if self.conscious else "is unconscious"
+
+    @property
+    def skills(self) -> tuple[Skill, ...]:
+        """What they bring to the care of a patient."""
+        return ()
+
+    @property
+    def dying(self) -> bool:
+        """Alive, but likely to die without first aid."""
+        return False
+
+    @property
+    def vitality(self) -> int:
+        """How much more damage it takes to drop them, for choosing the weakest target."""
+        raise NotImplementedError
+
+    @property
+    def lasting_injury(self) -> bool:
+        """Has harm that rest alone does not mend."""
+        return False
+
+    @property
+    def healed(self) -> bool:
+        """Has nothing left that rest could mend."""
+        raise NotImplementedError
+
+    @property
+    def fighting(self) -> bool:
+        return self.initiative is not None
+
+    @property
+    def initiative_dice(self) -> Dice[int]:
+        raise NotImplementedError
+
+    @property
+    def initiative_bonus(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def initiative_passes(self) -> int:
+        return 1

@@ -1,0 +1,180 @@
+"""How a command is declared. Parsing, completion, help, forms and the manual all come from this."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from woundbook.dice import Expression, parse
+from woundbook.errors import Invalid, unknown
+
+MAX_NUMBER = 10_000
+Kind = Literal[
+    "targets", "character", "dice", "number", "duration", "choice", "flag", "value", "text", "pairs"
+]
+BRITISH = {"stabilis": "stabiliz", "armour": "armor", "defence": "defense", "metre": "meter"}
+
+
+def spelled(word: str) -> str:
+    """A word of the language in the one spelling that is declared."""
+    word = word.casefold()
+    for british, american in BRITISH.items():
+        word = word.replace(british, american)
+    return re.sub(r"(?<=[a-z])[- ](?=[a-z])", "_", word)
+
+
+class Param(Struct, frozen=True):
+    """One thing that a command takes. Each can be given as `name=value`.
+
+    A `positional` one is given by its place, and a flag or a choice as a bare word. Targets,
+    characters and durations are read by the table; `text` takes all the words left over, and
+    `pairs` all the `key=value` words.
+    """
+
+    name: str
+    kind: Kind
+    help: str
+    read: Callable[[str], Any] = str
+    choices: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    """Further bare words that `read` understands."""
+    positional: bool = False
+    required: bool = False
+    default: Any = None
+
+    @property
+    def needed(self) -> "Param":
+        """The same, but required, and given by its place unless it is a choice."""
+        return replace(self, required=True, positional=self.kind != "choice")
+
+    @property
+    def by_place(self) -> "Param":
+        """The same, but it may be given by its place."""
+        return replace(self, positional=True)
+
+
+def whole_number(text: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    if not re.fullmatch(r"[+-]?[0-9]{1,12}", text) or not low <= int(text) <= high:
+        raise Invalid(f"{text[:40]!r} is not a whole number from {low:,} to {high:,}")
+    return int(text)
+
+
+def yes_or_no(text: str) -> bool:
+    answers = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+    if text.casefold() not in answers:
+        raise Invalid(f"{text[:40]!r} is neither true nor false")
+    return answers[text.casefold()]
+
+
+def damage_dice(text: str) -> Expression:
+    expression = parse(text)
+    if expression.highest is not None and expression.highest < 0:
+        raise Invalid(f"damage cannot be negative, as {expression} is")
+    return expression
+
+
+def meters(text: str) -> int:
+    """A distance such as `25m`."""
+    return whole_number(re.sub(r" ?m(eters?)?$", "", spelled(text)))
+
+
+def number(
+    name: str, help: str, low: int = 0, high: int = MAX_NUMBER, default: int | None = None
+) -> Param:
+    return Param(name, "number", help, lambda text: whole_number(text, low, high), default=default)
+
+
+def modifier(name: str, help: str, default: int | None = 0) -> Param:
+    """A number that may be negative."""
+    return number(name, help, -MAX_NUMBER, default=default)
+
+
+def flag(name: str, help: str) -> Param:
+    return Param(name, "flag", help, yes_or_no, default=False)
+
+
+def choice(
+    name: str,
+    help: str,
+    choices: Iterable[str],
+    synonyms: Mapping[str, str] | None = None,
+    default: str | None = None,
+) -> Param:
+    known, meant = tuple(choices), synonyms or {}
+
+    def read(text: str) -> str:
+        word = meant.get(spelled(text), spelled(text))
+        if word not in known:
+            raise unknown("word", text, known)
+        return word
+
+    return Param(name, "choice", help, read, known, tuple(meant), default=default)
+
+
+def several(param: Param) -> Param:
+    """A set of a choice's words, as `a,b` or `none`."""
+
+    def read(text: str) -> frozenset[str]:
+        return frozenset(() if spelled(text) in ("none", "") else map(param.read, text.split(",")))
+
+    return replace(param, kind="value", read=read, default=None)
+
+
+def character(name: str, help: str) -> Param:
+    return Param(name, "character", help)
+
+
+TARGETS = Param("targets", "targets", "a name, a list, a range, party or all").needed
+NAME = character("name", "a character").needed
+DAMAGE = Param("damage", "dice", "dice, or the total that was rolled", damage_dice).needed
+AMOUNT = number("amount", "how much").needed
+DISTANCE = Param("distance", "value", "meters, such as 25m", meters).needed
+
+
+class Command(Struct, frozen=True):
+    """`run` is called with the scene, and with each param by name."""
+
+    word: str
+    help: str
+    params: tuple[Param, ...]
+    examples: tuple[str, ...]
+    run: Callable[..., None]
+    group: str = ""
+    """Its heading in `help` and in menus."""
+    in_plain_sight: bool = False
+    """Players notice any unseen character that it names."""
+    for_players: bool = False
+    """A player may send it, naming only their own character."""
+
+    @property
+    def synopsis(self) -> str:
+        return " ".join([self.word, *map(_usage, self.params)])
+
+
+def _usage(param: Param) -> str:
+    if param.kind == "flag":
+        usage = param.name
+    elif param.kind == "pairs":
+        usage = f"{param.name.upper()}=VALUE ..."
+    elif param.kind == "choice" and len(param.choices) <= 6:
+        usage = "|".join(param.choices)
+    elif param.positional or param.kind in ("choice", "text"):
+        usage = param.name.upper()
+    else:
+        placeholder = {"number": "N", "character": "NAME"}.get(param.kind, param.kind.upper())
+        usage = f"{param.name}={placeholder}"
+    return usage if param.required else f"[{usage}]"
+
+
+def command(
+    word: str, *params: Param, examples: Iterable[str], group: str = "", **traits: bool
+) -> Callable[[Callable[..., None]], Command]:
+    """Declare a command. The function's docstring is its help."""
+
+    def declare(run: Callable[..., None]) -> Command:
+        help = " ".join((run.__doc__ or "").split())
+        return Command(word, help, params, tuple(examples), run, group, **traits)
+
+    return declare

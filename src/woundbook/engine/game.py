@@ -1,0 +1,145 @@
+"""How a game and a house rule describe themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from woundbook.engine.arena import Ask
+from woundbook.engine.book import Book, Pages, read_toml
+from woundbook.engine.character import Character
+from woundbook.engine.commands import Command, Param
+from woundbook.engine.sheet import Label, Sheet
+from woundbook.engine.stats import Stat
+from woundbook.engine.steps import Context, Rule
+from woundbook.engine.timers import Countdown
+from woundbook.errors import Invalid
+
+Plain = Callable[..., Any]
+F = TypeVar("F", bound=Plain)
+Keys = Mapping[str, str | Ask[Any]]
+"""What `expect`, `--of` and JSON can name: each an attribute, or a function of the character."""
+
+
+class Game(Struct, frozen=True, kw_only=True, eq=False):
+    name: str
+    title: str
+    character: type[Character]
+    book: type[Book]
+    pages: str
+    """The book as TOML. The comment above a value is its help."""
+    states: Mapping[str, Label]
+    stats: Sequence[Stat]
+    """In the order that they are put into a character."""
+    sample: str
+    """The stats of a typical character, for the examples in `help`."""
+    complete: Callable[[Any, frozenset[str]], Any]
+    """Given a new character and the stats that were typed, work out the others."""
+    keys: Keys
+    commands: Callable[[Any], Sequence[Command]]
+    """A function of the book, whose tables may supply a command's choices."""
+    moments: Mapping[Rule[...], Plain]
+    countdowns: Sequence[Countdown]
+    sheet: Callable[[Any], Sheet]
+    headlines: Mapping[str, Ask[bool]]
+    """What odds lead with, worst first."""
+    spread: tuple[str, ...]
+    """The keys whose whole distribution odds show."""
+    demo: str
+    """A script that sets up a ready-made fight."""
+    house_rules: Sequence[House] = ()
+    initiative_each_round: bool = False
+
+
+@dataclass(eq=False)
+class House:
+    """A house rule. It changes a game by hooks rather than by subclassing, so several combine.
+
+    `character` is a dataclass that extends the game's with fields and properties. It is mixed
+    with those of the other house rules, so a property should build on `super()`.
+    """
+
+    name: str
+    game: str
+    summary: str = ""
+    character: type[Character] | None = None
+    book: type[Book] | None = None
+    pages: str = ""
+    """Its own options and tables, as TOML."""
+    changes: Pages = field(default_factory=dict)
+    """What it changes in the book."""
+    stats: Sequence[Stat] = ()
+    keys: Keys = field(default_factory=dict)
+    commands: Sequence[Command] = ()
+    countdowns: Sequence[Countdown] = ()
+    headlines: Mapping[str, Ask[bool]] = field(default_factory=dict)
+    sheet: Callable[[Any, Sheet], Sheet] | None = None
+    text: str | None = None
+    """The TOML that it was read from, which a campaign keeps."""
+    wrappers: list[tuple[Rule[...], Plain]] = field(default_factory=list)
+    extensions: list[tuple[str, Callable[[Command], Command]]] = field(default_factory=list)
+
+    @classmethod
+    def from_toml(cls, name: str, text: str, game: str = "") -> House:
+        """A house rule without code. `game` serves if the file names none."""
+        changes = read_toml(text, name)
+        game, summary = changes.pop("game", game), changes.pop("summary", "")
+        if not isinstance(game, str) or not isinstance(summary, str):
+            raise Invalid(f"{name}: game and summary must be text in quotes")
+        return cls(name, game.casefold(), summary, changes=changes, text=text)
+
+    def wrap(self, rule: Rule[...]) -> Callable[[F], F]:
+        """Run `function(c, ctx, usual, *values)` instead. It may call `usual(c, ctx, *values)`."""
+
+        def register(function: F) -> F:
+            self.wrappers.append((rule, function))
+            return function
+
+        return register
+
+    def replace(self, rule: Rule[...]) -> Callable[[F], F]:
+        """Run `function(c, ctx, *values)` instead."""
+
+        def register(function: F) -> F:
+            self.wrap(rule)(lambda c, ctx, usual, *values: function(c, ctx, *values))
+            return function
+
+        return register
+
+    def after(self, rule: Rule[...]) -> Callable[[F], F]:
+        """Run `function(c, ctx, *values)` once the rule and all that it ordered are done."""
+
+        def register(function: F) -> F:
+            follow_up: Rule[...] = Rule(function)
+
+            @self.wrap(rule)
+            def follow(c: Character, ctx: Context, usual: Plain, *values: Any) -> Any:
+                c = usual(c, ctx, *values)
+                ctx.then(follow_up(*values))
+                return c
+
+            return function
+
+        return register
+
+    def extend(self, word: str, *params: Param, examples: Sequence[str] = ()) -> Callable[[F], F]:
+        """Give a command more params, and run `function(scene, usual, **values)` for it."""
+
+        def register(function: F) -> F:
+            def extended(usual: Command) -> Command:
+                names = {param.name for param in params}
+                return replace(
+                    usual,
+                    params=(*(p for p in usual.params if p.name not in names), *params),
+                    examples=(*usual.examples, *examples),
+                    run=lambda scene, **values: function(scene, usual.run, **values),
+                )
+
+            self.extensions.append((word, extended))
+            return function
+
+        return register

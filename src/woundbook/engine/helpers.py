@@ -1,0 +1,68 @@
+"""Checks that one character makes for another, in two steps: a rule sees only one of them."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from woundbook.engine.character import Character, Skill
+from woundbook.engine.commands import character, modifier
+from woundbook.engine.scene import Scene
+from woundbook.engine.steps import GM, Context, Rule, Who, rule_even_if_dead
+from woundbook.errors import Illegal, Invalid
+
+BY = character("by", "who tries; by default, the patient")
+BASE = modifier("base", "the whole bonus of an unnamed helper, in place of by=", default=None)
+
+
+class Helper(Struct, frozen=True):
+    """`who` is None for the patient themselves. An unnamed helper has a `base` in every skill."""
+
+    who: Who | None
+    skills: tuple[Skill, ...] = ()
+    base: int | None = None
+
+    @property
+    def is_patient(self) -> bool:
+        return self.who is None
+
+    def best(self, *names: str) -> int:
+        """Their total in the best of these skills."""
+        if self.base is not None:
+            return self.base
+        return max(skill.total for skill in self.skills if skill.name in names)
+
+    def trained(self, name: str) -> bool:
+        return self.base is not None or any(s.name == name and s.rank > 0 for s in self.skills)
+
+
+def assist(
+    scene: Scene, patient: Who, by: Who | None, base: int | None, attempt: Rule[...], *values: Any
+) -> None:
+    """Run `attempt(helper, *values)` on the patient, and let pass any time that it takes."""
+    if base is None:
+        helper = None if by == patient else by
+        scene.do(helper or patient, lend_a_hand(attempt, values, patient, helper))
+    elif by is None:
+        scene.do(patient, attempt(Helper(GM, base=base), *values))
+    else:
+        raise Invalid("give either a helper or a number for an unnamed one, not both")
+    scene.finish_work(by or patient)
+
+
+@rule_even_if_dead
+def lend_a_hand(
+    c: Character,
+    ctx: Context,
+    attempt: Rule[...],
+    values: tuple[Any, ...],
+    patient: Who,
+    helper: Who | None,
+) -> Character:
+    must_be_able(c)
+    ctx.then(attempt(Helper(helper, c.skills), *values), on=patient)
+    return c
+
+
+def must_be_able(c: Character) -> None:
+    if hindrance := c.hindrance:
+        raise Illegal(hindrance)

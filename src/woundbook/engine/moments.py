@@ -1,0 +1,98 @@
+"""The steps that the engine orders. They do nothing until a game or a house rule gives them a rule.
+
+A turn in which nothing changed and nothing was rolled is taken to repeat until a timer runs out,
+and a long wait skips ahead. So these rules must not depend on how long a timer has left.
+"""
+
+from woundbook.engine.character import Character, change
+from woundbook.engine.steps import Context, Who, rule, rule_even_if_dead
+
+
+@rule
+def start_turn(c: Character, ctx: Context) -> Character:
+    return c
+
+
+@rule
+def end_turn(c: Character, ctx: Context) -> Character:
+    """Runs before timers run out."""
+    return c
+
+
+@rule
+def end_round(c: Character, ctx: Context) -> Character:
+    """Only in a fight."""
+    return c
+
+
+@rule
+def midnight(c: Character, ctx: Context) -> Character:
+    return c
+
+
+@rule
+def start_rest(c: Character, ctx: Context) -> Character:
+    """Where a game starts its `resting` timers."""
+    return c
+
+
+@rule_even_if_dead
+def overruled(c: Character, ctx: Context) -> Character:
+    """After `add` or `set`: bring the rest of the character into line with the new values."""
+    return c
+
+
+@rule
+def repair(c: Character, ctx: Context) -> Character:
+    return c
+
+
+@rule
+def strike(c: Character, ctx: Context, target: Who, aim: str | None) -> Character:
+    """In a playtest: attack with one's own weapon, at a location if `aim` names one."""
+    return c
+
+
+@rule
+def give_aid(c: Character, ctx: Context, patient: Who) -> Character:
+    """In a playtest: try to stabilize someone."""
+    return c
+
+
+@rule
+def convalesce(c: Character, ctx: Context) -> Character:
+    """For forecasts of recovery: assume the care that lets rest do its work, with no roll."""
+    return c
+
+
+@rule_even_if_dead
+def roll_initiative(c: Character, ctx: Context, mob: tuple[Who, ...]) -> Character:
+    """One roll serves the rest of a mob too."""
+    if c.dead and not mob:
+        return change(c, initiative=c.initiative or 0)
+    roll = ctx.roll(c.initiative_dice, "initiative")
+    for member in (None, *mob):
+        ctx.then(add_initiative(roll), on=member)
+    return c
+
+
+@rule_even_if_dead
+def add_initiative(c: Character, ctx: Context, roll: int) -> Character:
+    ctx.say(lambda: f"initiative {roll + c.initiative_bonus}")
+    return change(c, initiative=roll + c.initiative_bonus)
+
+
+@rule_even_if_dead
+def set_initiative(c: Character, ctx: Context, initiative: int | None) -> Character:
+    return change(c, initiative=initiative)
+
+
+@rule_even_if_dead
+def set_resting(c: Character, ctx: Context, resting: bool) -> Character:
+    if resting:
+        ctx.then(start_rest())
+    return change(c, resting=resting)
+
+
+ROUTINE = frozenset({start_turn, end_turn, end_round, midnight, start_rest})
+"""Steps that come to everyone, and so pass over the dead without remark."""

@@ -1,0 +1,234 @@
+"""What a command acts on: the world, the arena that holds the characters, and the turn loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from woundbook.engine import moments
+from woundbook.engine.arena import Arena, Ask
+from woundbook.engine.character import Character
+from woundbook.engine.steps import GM, Step, Who
+from woundbook.engine.timers import work_ends
+from woundbook.engine.waiting import begin_turn, finish_turn, pass_time
+from woundbook.engine.world import Fight, World
+from woundbook.errors import Illegal
+
+if TYPE_CHECKING:
+    from woundbook.engine.rules import Rules
+
+is_dead: Ask[bool] = attrgetter("dead")
+passes_of: Ask[int] = attrgetter("initiative_passes")
+
+
+def initiative_of(c: Character) -> int:
+    return c.initiative or 0
+
+
+class Scene:
+    """Characters who are added get ids above `id_floor`."""
+
+    def __init__(self, rules: Rules, world: World, arena: Arena, id_floor: int = 0) -> None:
+        self.rules, self.world, self.arena, self.id_floor = rules, world, arena, id_floor
+        self.time = rules.character.time
+
+    def do(self, cast: Who | Iterable[Who], step: Step) -> None:
+        """Run a step on a character, or on each of several."""
+        for who in [cast] if isinstance(cast, int) else cast:
+            self.arena.do(who, step)
+
+    def reseat(self, cast: Iterable[Who], **changes: Any) -> None:
+        chosen = set(cast)
+        seats = [replace(s, **changes) if s.who in chosen else s for s in self.world.seats]
+        self.world = replace(self.world, seats=tuple(seats))
+
+    def notice(self, cast: Sequence[Who]) -> None:
+        """Those who were unseen come into the players' view."""
+        if unseen := [s.who for s in self.world.seats if s.sight == "unseen" and s.who in cast]:
+            self.reseat(unseen, sight="state")
+
+    # Time
+
+    def wait(self, rounds: int) -> None:
+        self.arena.hurried = rounds > self.time.minute
+        if self.world.fight is None:
+            self._skip(self.world.cast, rounds)
+        elif rounds:
+            self._wait_in_fight(rounds)
+        self.arena.hurried = False
+
+    def rest(self, cast: Sequence[Who], rounds: int) -> None:
+        self.do(cast, moments.set_resting(True))
+        self.wait(rounds)
+        self.do(cast, moments.set_resting(False))
+
+    def finish_work(self, who: Who) -> None:
+        """Outside a fight, wait for someone whom a rule has kept busy."""
+        if self.world.fight is None and (rounds := self.arena.read(who, work_ends.left)):
+            self.wait(rounds)
+            self.arena.announce(GM, lambda: f"{self.time.span(rounds)} later")
+
+    def _skip(self, cast: Sequence[Who], rounds: int) -> None:
+        world = self.world
+        pass_time(self.arena, cast, world.clock, rounds, self.time.day, world.fight is not None)
+        self.world = replace(world, clock=world.clock + rounds)
+
+    def _wait_in_fight(self, rounds: int) -> None:
+        """Play on to the same place in the order, that many rounds later."""
+        first = self.fight
+        waiting = len(first.waiting) if first.initiative_pass == 1 else 0
+        skipped = rounds - 1 if self.arena.hurried else 0
+        while self.fight.round < first.round + rounds or len(self.fight.waiting) > waiting:
+            self.end_turn()
+            self.begin_next_turn(skipped)
+            if self.fight.round > first.round:
+                skipped = 0
+        self._announce_turn()
+
+    # Fights
+
+    @property
+    def fight(self) -> Fight:
+        if self.world.fight is None:
+            raise Illegal("there is no fight: start one with `fight`")
+        return self.world.fight
+
+    def start_fight(self, given: Mapping[Who, int]) -> None:
+        if self.world.fight is not None:
+            raise Illegal("a fight is under way: `endfight` ends it")
+        if not self.world.seats:
+            raise Illegal("there is nobody to fight: `add` someone")
+        for who, initiative in given.items():
+            self.do(who, moments.set_initiative(initiative))
+        self.roll_initiative([who for who in self.world.cast if who not in given])
+        order = self.arena.ranked(self.world.cast, initiative_of)
+        self.world = replace(self.world, fight=Fight(order, GM, waiting=order))
+
+    def roll_initiative(self, cast: Sequence[Who]) -> None:
+        mobs: dict[str | Who, list[Who]] = {}
+        for seat in self.world.seats:
+            if seat.who in cast:
+                mobs.setdefault(seat.mob or seat.who, []).append(seat.who)
+        for leader, *mob in mobs.values():
+            self.do(leader, moments.roll_initiative(tuple(mob)))
+
+    def next_turn(self) -> None:
+        """Go on to the next character who has a turn to take."""
+        last_round = self.fight.round + 1
+        while True:
+            self.end_turn()
+            self._advance()
+            who, initiative_pass = self.fight.current, self.fight.initiative_pass
+            absent = self.arena.read(who, is_dead)
+            absent = absent or self.arena.read(who, passes_of) < initiative_pass
+            if not absent:
+                self._announce_turn()
+            self._begin_turn()
+            if not absent or self.fight.round > last_round:
+                return
+
+    def end_turn(self) -> None:
+        fight = self.fight
+        if fight.current != GM and fight.initiative_pass == 1:
+            finish_turn(self.arena, fight.current)
+        self._update(current=GM)
+
+    def begin_next_turn(self, skipped_rounds: int = 0) -> None:
+        """Start the next turn in the order, even that of someone who cannot act."""
+        self._advance(skipped_rounds)
+        self._begin_turn()
+
+    def end_fight(self) -> None:
+        self.end_turn()
+        for who in self.fight.delayed:
+            finish_turn(self.arena, who)
+        self._end_round()
+        self.do(self.world.cast, moments.set_initiative(None))
+        self.world = replace(self.world, fight=None)
+
+    def reorder(self, newcomers: Sequence[Who] = ()) -> None:
+        """Sort the order again. Nobody gains or loses a turn in this round."""
+        fight = self.fight
+        order = self.arena.ranked((*fight.order, *newcomers), initiative_of)
+        later = order[order.index(fight.current) + 1 :] if fight.current in order else order
+        due = {*fight.waiting, *(who for who in newcomers if who in later)}
+        self._update(order=order, waiting=tuple(who for who in order if who in due))
+
+    def delay(self, until_after: Who | None) -> None:
+        """The current character acts later, in this round and from now on."""
+        fight, who = self.fight, self.fight.current
+        ahead = [other for other in fight.waiting if not self.arena.read(other, is_dead)]
+        leader = until_after or next(iter(ahead), None)
+        if who == GM or leader is None or leader not in ahead:
+            raise Illegal("a turn can only be delayed until after someone who has yet to act")
+
+        def behind_leader(line: Sequence[Who]) -> tuple[Who, ...]:
+            others = [other for other in line if other != who]
+            others.insert(others.index(leader) + 1, who)
+            return tuple(others)
+
+        self.do(who, moments.set_initiative(self.arena.read(leader, initiative_of)))
+        self._update(
+            order=behind_leader(fight.order),
+            waiting=behind_leader(fight.waiting),
+            delayed=fight.delayed | {who},
+            current=GM,
+        )
+        self.next_turn()
+
+    def withdraw(self, who: Who) -> None:
+        """Take someone out of the order."""
+        fight = self.fight
+        self._update(
+            order=tuple(other for other in fight.order if other != who),
+            waiting=tuple(other for other in fight.waiting if other != who),
+            delayed=fight.delayed - {who},
+            current=GM if fight.current == who else fight.current,
+        )
+        if not self.fight.order:
+            self.world = replace(self.world, fight=None)
+
+    def _advance(self, skipped_rounds: int = 0) -> None:
+        fight = self.fight
+        if not fight.waiting:
+            passes = max(max(self.arena.possible(who, passes_of)) for who in self.world.cast)
+            if fight.initiative_pass < passes:
+                self._update(waiting=fight.order, initiative_pass=fight.initiative_pass + 1)
+            else:
+                self._end_round()
+                self._skip(fight.order, skipped_rounds)
+                self._start_round(fight.round + 1 + skipped_rounds)
+        waiting = self.fight.waiting
+        self._update(current=waiting[0], waiting=waiting[1:])
+
+    def _begin_turn(self) -> None:
+        fight = self.fight
+        if fight.current in fight.delayed:
+            self._update(delayed=fight.delayed - {fight.current})
+        elif fight.initiative_pass == 1:
+            begin_turn(self.arena, fight.current)
+
+    def _start_round(self, number: int) -> None:
+        order = self.fight.order
+        if self.rules.game.initiative_each_round:
+            self.roll_initiative(self.world.cast)
+            order = self.arena.ranked(self.world.cast, initiative_of)
+        self._update(order=order, waiting=order, round=number, initiative_pass=1)
+
+    def _end_round(self) -> None:
+        self.do(self.world.cast, moments.end_round())
+        self.world = replace(self.world, clock=self.world.clock + 1)
+        if self.world.clock % self.time.day == 0:
+            self.do(self.world.cast, moments.midnight())
+
+    def _announce_turn(self) -> None:
+        fight = self.fight
+        later_pass = f", pass {fight.initiative_pass}" if fight.initiative_pass > 1 else ""
+        self.notice([fight.current])
+        self.arena.announce(fight.current, lambda: f"turn in round {fight.round}{later_pass}")
+
+    def _update(self, **changes: Any) -> None:
+        self.world = replace(self.world, fight=replace(self.fight, **changes))

@@ -1,0 +1,109 @@
+"""Timers: a remaining duration in the character, and a rule for when it runs out.
+
+A timer drops as its owner's turn starts and runs out as a turn ends, so the turn in which it
+was started does not count.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from woundbook.engine.character import Character, Timer, change
+from woundbook.engine.steps import Context, Rule, rule, rule_even_if_dead
+
+C = TypeVar("C", bound=Character)
+Tag = int | str
+
+
+class Countdown(Rule[...]):
+    """A kind of timer. Its rule is given the timer's tag, if it has one."""
+
+    def __init__(
+        self, function: Callable[..., Any], name: str, label: str, resting: bool, on_dead: bool
+    ) -> None:
+        super().__init__(function, on_dead)
+        self.name, self.label, self.resting = name, label, resting
+
+    def start(self, c: C, rounds: int, tag: Tag = "") -> C:
+        """Start the timer, or set it afresh."""
+        kinds = list(c.countdowns)
+        timers = [*self.stop(c, tag).timers, Timer(self.name, rounds, tag)]
+        timers.sort(key=lambda timer: (kinds.index(timer.name), timer.tag))
+        return change(c, timers=tuple(timers))
+
+    def keep_running(self, c: C, rounds: int, tag: Tag = "") -> C:
+        """Start the timer unless it is running."""
+        return c if self.running(c, tag) else self.start(c, rounds, tag)
+
+    def stop(self, c: C, tag: Tag = "") -> C:
+        return change(c, timers=tuple([t for t in c.timers if (t.name, t.tag) != (self.name, tag)]))
+
+    def left(self, c: Character, tag: Tag = "") -> int | None:
+        return next((t.left for t in c.timers if t.name == self.name and t.tag == tag), None)
+
+    def running(self, c: Character, tag: Tag = "") -> bool:
+        return self.left(c, tag) is not None
+
+
+def countdown(
+    name: str, label: str, *, resting: bool = False, on_dead: bool = False
+) -> Callable[[Callable[..., Any]], Countdown]:
+    """Declare a kind of timer. `name` is stored in campaigns, so it must never change.
+
+    `label` says what will happen, and may hold `{tag}`. A `resting` timer is lost as soon as
+    time passes without rest. Timers that run out together do so in the order that the game
+    lists them, and then by tag.
+    """
+    return lambda function: Countdown(function, name, label, resting, on_dead)
+
+
+def ticking(c: Character) -> list[Timer]:
+    return [t for t in c.timers if not c.dead or c.countdowns[t.name].on_dead]
+
+
+def next_due(c: Character) -> int | None:
+    """The rounds until a timer runs out."""
+    return min([timer.left for timer in ticking(c)], default=None)
+
+
+@rule_even_if_dead
+def count_down(c: Character, ctx: Context, rounds: int) -> Character:
+    running = ticking(c)
+    if not running:
+        return c
+    timers = [
+        Timer(t.name, max(0, t.left - rounds), t.tag) if t in running else t
+        for t in c.timers
+        if not c.countdowns[t.name].resting or c.resting
+    ]
+    return change(c, timers=tuple(timers))
+
+
+@rule_even_if_dead
+def run_out(c: Character, ctx: Context) -> Character:
+    due = [timer for timer in ticking(c) if timer.left == 0]
+    if not due:
+        return c
+    kind, tag = c.countdowns[due[0].name], due[0].tag
+    ctx.then(kind() if tag == "" else kind(tag))
+    if due[1:]:
+        ctx.then(run_out())
+    return kind.stop(c, tag)
+
+
+@countdown("note", "{tag} ends")
+def note_ends(c: Character, ctx: Context, text: str) -> Character:
+    ctx.say(lambda: f"{text} ends")
+    return change(c, notes=tuple(note for note in c.notes if note != text))
+
+
+@countdown("busy", "no longer busy")
+def work_ends(c: Character, ctx: Context) -> Character:
+    return c
+
+
+@rule
+def keep_busy(c: Character, ctx: Context, rounds: int) -> Character:
+    """Work that takes time. `Scene.finish_work` lets that time pass."""
+    if c.fighting:
+        ctx.tell(lambda: f"busy for {c.time.span(rounds)}")
+    return work_ends.start(c, rounds + (work_ends.left(c) or 0))

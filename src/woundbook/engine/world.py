@@ -1,0 +1,48 @@
+"""All of a campaign that is not a character: who is at the table, the clock and the fight."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from woundbook.engine.steps import Who
+
+Sight = Literal["hidden", "unseen", "state", "numbers"]
+"""What players see of someone else's character. The `unseen` are hidden until they act."""
+
+
+class Seat(Struct, frozen=True):
+    who: Who
+    name: str
+    pc: bool = False
+    mob: str = ""
+    side: str = ""
+    tactics: frozenset[str] = frozenset()
+    sight: Sight = "unseen"
+    real_dice: bool = False
+    assumed: frozenset[str] = frozenset()
+
+
+class Fight(Struct, frozen=True):
+    order: tuple[Who, ...]
+    current: Who
+    waiting: tuple[Who, ...]
+    """Those who have yet to act in this pass."""
+    delayed: frozenset[Who] = frozenset()
+    """Those whose turn has started, but who let others go first."""
+    round: int = 1
+    initiative_pass: int = 1
+
+
+class World(Struct, frozen=True):
+    seats: tuple[Seat, ...] = ()
+    clock: int = 0
+    """Rounds since day 1, 00:00."""
+    fight: Fight | None = None
+    gm_real_dice: bool = False
+
+    @property
+    def cast(self) -> tuple[Who, ...]:
+        return tuple([seat.who for seat in self.seats])
+
+    def seat(self, who: Who) -> Seat:
+        return next(seat for seat in self.seats if seat.who == who)
