@@ -1,0 +1,1 @@
+"""Play: the table language, the roster, prompts, and who may see what."""

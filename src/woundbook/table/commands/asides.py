@@ -1,0 +1,116 @@
+"""Commands about the table rather than in the game. The line's player or the journal runs them."""
+
+from woundbook.engine import Command, Param, Scene, number
+from woundbook.errors import Invalid
+
+
+def _aside(
+    word: str, group: str, help: str, *examples: str, takes: tuple[Param, ...] = ()
+) -> Command:
+    def refuse(scene: Scene, **values: object) -> None:
+        raise Invalid(f"`{word}` cannot be part of a repeat, a question or an amendment")
+
+    return Command(word, help, takes, examples, refuse, group)
+
+
+def _words(name: str, help: str) -> Param:
+    return Param(name, "text", help)
+
+
+COMMANDS = (
+    _aside(
+        "rules",
+        "Characters",
+        "Choose the game, its house rules and its options. Said again, it applies from then on.",
+        "rules red",
+        "rules red +handbook bonus_damage=3",
+        takes=(
+            Param("game", "value", "red, cp2020, sr4, d20 or an installed game").needed,
+            _words("+house_rule", "a name or, from a shell, the path of a file"),
+            Param("option", "pairs", "anything in the game's book; a table's cell is table.row"),
+        ),
+    ),
+    _aside(
+        "show",
+        "Looking",
+        "Show the table, or whole sheets.",
+        "show",
+        "show Rex",
+        takes=(Param("targets", "targets", "whose sheets").by_place,),
+    ),
+    _aside(
+        "odds",
+        "Looking",
+        "What the rest of the line would do. It changes nothing.",
+        "odds hit Rex 5d6; wait 3 rounds",
+        "odds roll 4d6kh3",
+        "odds until Rex.dead: hit Rex 5d6; wait 1 round",
+        takes=(_words("commands", "any commands, `roll DICE` or `until KEY: COMMANDS`").needed,),
+    ),
+    _aside(
+        "roll",
+        "Looking",
+        "Roll some dice. It changes nothing.",
+        "roll 2d6+3",
+        "roll 4d6kh3",
+        takes=(_words("dice", "dice notation").needed,),
+    ),
+    _aside(
+        "log",
+        "Looking",
+        "Show the latest entries, with the numbers that `amend` takes.",
+        "log",
+        "log 50",
+        takes=(number("entries", "how many", low=1, default=10).by_place,),
+    ),
+    _aside(
+        "help",
+        "Looking",
+        "List the commands, or explain one.",
+        "help",
+        "help hit",
+        takes=(_words("word", "a command"),),
+    ),
+    _aside(
+        "answer",
+        "Dice",
+        "Give the faces of the roll that is asked for, or have it rolled.",
+        "answer [6 4]",
+        "answer roll",
+        takes=(_words("faces", "the faces in brackets, or the word roll").needed,),
+    ),
+    _aside("cancel", "Dice", "Drop the line that is waiting for a roll.", "cancel"),
+    _aside(
+        "undo",
+        "Mistakes",
+        "Take back the last line.",
+        "undo",
+        "undo 3",
+        takes=(number("lines", "how many", low=1, default=1).by_place,),
+    ),
+    _aside(
+        "redo",
+        "Mistakes",
+        "Bring back what was undone.",
+        "redo",
+        takes=(number("lines", "how many", low=1, default=1).by_place,),
+    ),
+    _aside(
+        "amend",
+        "Mistakes",
+        "Replace an old entry and replay the later ones with their dice. `nothing` strikes it out.",
+        "amend 3 hit g4 17",
+        "amend 3 nothing",
+        takes=(
+            number("entry", "its number in the log").needed,
+            _words("commands", "what it should have said").needed,
+        ),
+    ),
+    _aside(
+        "repeat",
+        "Time",
+        "Play the rest of the line several times.",
+        "repeat 3: hit Rex 2d6; wait 1 round",
+        takes=(number("times:", "how often").needed, _words("commands", "what to play").needed),
+    ),
+)

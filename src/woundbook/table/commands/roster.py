@@ -1,0 +1,301 @@
+"""Commands that add characters, overrule them, and say who sees and rolls for them."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from woundbook.engine import (
+    GM,
+    NAME,
+    TARGETS,
+    Character,
+    Command,
+    Context,
+    Param,
+    Rules,
+    Scene,
+    Stat,
+    Who,
+    change,
+    choice,
+    command,
+    flag,
+    modifier,
+    moments,
+    number,
+    rule_even_if_dead,
+    several,
+    spelled,
+)
+from woundbook.engine.timers import note_ends
+from woundbook.engine.world import Seat
+from woundbook.errors import Illegal, Invalid, Unmet, unknown
+from woundbook.table.language import Word
+from woundbook.table.names import check_new_name, folded
+from woundbook.table.state import plain
+
+MAX_CHARACTERS = 999
+MAX_NOTES = 50
+MAX_NOTE = 500
+TACTICS = ("focus", "spread", "finish", "leave", "medic", "head")
+
+SEAT = (
+    flag("pc", "a player's character: their rolls are asked for"),
+    Param("side", "value", "whose side they are on in a playtest", lambda text: text[:60]),
+    several(choice("tactics", "how they fight in a playtest", TACTICS)),
+)
+NEW_NAME = Param("name", "value", "in quotes if it has spaces").needed
+Values = tuple[tuple[Stat, Any], ...]
+
+
+def add(scene: Scene, name: str, count: int | None, initiative: int | None, **typed: Any) -> None:
+    """Add a character, or a numbered mob of them. In a fight, they join the order."""
+    rules, seats = scene.rules, list(scene.world.seats)
+    if len(seats) + (count or 1) > MAX_CHARACTERS:
+        raise Invalid(f"too many characters: the limit is {MAX_CHARACTERS}")
+    values = _stats(rules, typed)
+    given = frozenset(stat.param.name for stat, _ in values)
+    c = rules.character()
+    for stat, value in values:
+        c = stat.put(c, value)
+    c = rules.game.complete(c, given)
+    assumed = frozenset(key for key, stat in rules.stats.items() if stat.assumed) - given
+    newcomers = []
+    for full_name in [name] if count is None else _numbered(name, count, seats):
+        check_new_name(full_name, seats)
+        who = Who(max(scene.id_floor, seats[-1].who if seats else 0) + 1)
+        seats.append(Seat(who, full_name, mob="" if count is None else name, assumed=assumed))
+        newcomers.append(who)
+        scene.arena.enter(who, c)
+    scene.world = replace(scene.world, seats=tuple(seats))
+    scene.reseat(newcomers, **_seating(typed))
+    first, last = (scene.world.seat(newcomers[end]).name for end in (0, -1))
+    added = first if first == last else f"{first} to {last}"
+    scene.arena.announce(GM, lambda: f"Added {added}", secret=True)
+    scene.do(newcomers, moments.overruled())
+    if scene.world.fight is not None:
+        if initiative is None:
+            scene.roll_initiative(newcomers)
+        else:
+            scene.do(newcomers, moments.set_initiative(initiative))
+        scene.reorder(newcomers)
+    elif initiative is not None:
+        raise Illegal("initiative is given when a fight starts: fight NAME=INITIATIVE")
+
+
+def _numbered(mob: str, count: int, seats: list[Seat]) -> list[str]:
+    """Reinforcements go on from the highest number."""
+    stem = f"{mob} " if mob[-1:].isdigit() else mob
+    pattern = re.compile(re.escape(folded(stem)) + "([0-9]{1,6})")
+    taken = [int(match[1]) for seat in seats if (match := pattern.fullmatch(folded(seat.name)))]
+    return [f"{stem}{max(taken, default=0) + n}" for n in range(1, count + 1)]
+
+
+def set_values(scene: Scene, targets: tuple[Who, ...], **typed: Any) -> None:
+    """Overrule any value, death included."""
+    values, seating = _stats(scene.rules, typed), _seating(typed)
+    if not values and not seating:
+        raise Invalid("set needs something to set, as in: set Rex dead=false")
+    scene.reseat(targets, **seating)
+    for who in targets:
+        assumed = scene.world.seat(who).assumed - {stat.param.name for stat, _ in values}
+        scene.reseat([who], assumed=assumed)
+        scene.do(who, overrule(values, tuple(k for k, v in typed.items() if v is not None)))
+
+
+@rule_even_if_dead
+def overrule(c: Character, ctx: Context, values: Values, keys: tuple[str, ...]) -> Character:
+    for stat, value in values:
+        c = stat.put(c, value)
+    ctx.say(lambda: f"set {', '.join(keys)}")
+    ctx.then(moments.overruled())
+    return c
+
+
+def _stats(rules: Rules, typed: dict[str, Any]) -> Values:
+    return tuple((stat, typed[key]) for key, stat in rules.stats.items() if typed[key] is not None)
+
+
+def _seating(typed: dict[str, Any]) -> dict[str, Any]:
+    seating = {param.name: typed[param.name] for param in SEAT if typed[param.name] is not None}
+    if "pc" in seating:
+        seating |= {"real_dice": typed["pc"], "sight": "state" if typed["pc"] else "unseen"}
+    return seating
+
+
+@command("remove", TARGETS, examples=["remove g1-4"], group="Characters")
+def remove(scene: Scene, targets: tuple[Who, ...]) -> None:
+    """Take characters away from the table. The numbers of a mob never shift."""
+    names = ", ".join(scene.world.seat(who).name for who in targets)
+    scene.arena.announce(GM, lambda: f"Removed {names}", secret=True)
+    for who in targets:
+        if scene.world.fight is not None:
+            scene.withdraw(who)
+        scene.arena.leave(who)
+    seats = tuple(seat for seat in scene.world.seats if seat.who not in targets)
+    scene.world = replace(scene.world, seats=seats)
+
+
+@command(
+    "rename", NAME, replace(NEW_NAME, name="to"), examples=["rename g3 Boss"], group="Characters"
+)
+def rename(scene: Scene, name: Who, to: str) -> None:
+    """Give a character a new name. One of a mob leaves it."""
+    check_new_name(to, [seat for seat in scene.world.seats if seat.who != name])
+    old = scene.world.seat(name).name
+    scene.reseat([name], name=to, mob="")
+    scene.arena.announce(GM, lambda: f"{old} is now {to}", secret=True)
+
+
+@command("repair", TARGETS, examples=["repair Rex"], group="Characters")
+def repair(scene: Scene, targets: tuple[Who, ...]) -> None:
+    """Make armor as good as new."""
+    scene.do(targets, moments.repair())
+
+
+@command(
+    "note",
+    TARGETS,
+    Param("text", "text", "a condition of your own"),
+    Param("for", "duration", "how long it lasts"),
+    Param("off", "value", "the start of a note to take away, or all"),
+    examples=["note Rex blinded for=3r", "note Rex off=blinded"],
+    group="Characters",
+)
+def note(scene: Scene, targets: tuple[Who, ...], text: str | None, **words: Any) -> None:
+    """Put a condition of your own on a sheet, timed or not."""
+    if words["off"] is not None:
+        scene.do(targets, drop_note(words["off"]))
+    elif not text or len(text) > MAX_NOTE:
+        raise Invalid(f"a note has 1 to {MAX_NOTE} characters, as in: note Rex blinded for=3r")
+    if text:
+        scene.do(targets, add_note(text, words["for"]))
+
+
+@rule_even_if_dead
+def add_note(c: Character, ctx: Context, text: str, rounds: int | None) -> Character:
+    if len(c.notes) >= MAX_NOTES:
+        raise Illegal(f"too many notes: the limit is {MAX_NOTES}")
+    ctx.say(lambda: text + (f", for {c.time.span(rounds)}" if rounds else ""))
+    c = change(c, notes=tuple(sorted({*c.notes, text})))
+    return note_ends.start(c, rounds, text) if rounds else note_ends.stop(c, text)
+
+
+@rule_even_if_dead
+def drop_note(c: Character, ctx: Context, start: str) -> Character:
+    dropped = [text for text in c.notes if start == "all" or folded(text).startswith(folded(start))]
+    dropped = [start] if start in c.notes else dropped
+    if not dropped:
+        raise Illegal(f"has no note that starts with {start!r}")
+    for text in dropped:
+        c = note_ends.stop(c, text)
+    ctx.say(lambda: f"no longer: {', '.join(dropped)}")
+    return change(c, notes=tuple(text for text in c.notes if text not in dropped))
+
+
+@command(
+    "hide",
+    TARGETS,
+    flag("ambush", "only until they act or are hit, as all new enemies are"),
+    examples=["hide g7-8", "hide g7-8 ambush"],
+    group="Characters",
+)
+def hide(scene: Scene, targets: tuple[Who, ...], ambush: bool) -> None:
+    """Keep characters off the players' screens."""
+    scene.reseat(targets, sight="unseen" if ambush else "hidden")
+    _tell_gm(scene, targets, "hidden from the players")
+
+
+@command(
+    "reveal",
+    TARGETS,
+    choice("what", "how much the players see", ["state", "numbers"], default="state"),
+    examples=["reveal g7-8", "reveal party numbers"],
+    group="Characters",
+)
+def reveal(scene: Scene, targets: tuple[Who, ...], what: str) -> None:
+    """Let the players see how hurt characters are, or their whole sheets."""
+    scene.reseat(targets, sight=what)
+    _tell_gm(scene, targets, f"players see their {what}")
+
+
+@command(
+    "dice",
+    Param("targets", "targets", "whose rolls; by default, the GM's own").by_place,
+    choice(
+        "how", "real dice are asked for; auto ones are rolled", ["real", "auto"]
+    ).needed.by_place,
+    examples=["dice Rex auto", "dice all real", "dice real"],
+    group="Dice",
+)
+def dice(scene: Scene, targets: tuple[Who, ...] | None, how: str) -> None:
+    """Choose whose rolls are asked for, and whose the program rolls."""
+    if targets is None:
+        scene.world = replace(scene.world, gm_real_dice=how == "real")
+    else:
+        scene.reseat(targets, real_dice=how == "real")
+    _tell_gm(scene, targets or (), f"{how} dice")
+
+
+def _tell_gm(scene: Scene, targets: tuple[Who, ...], news: str) -> None:
+    names = ", ".join(seat.name for seat in scene.world.seats if seat.who in targets)
+    scene.arena.announce(GM, lambda: f"{names or 'GM'}: {news}", secret=True)
+
+
+@command(
+    "expect",
+    TARGETS,
+    Param("key", "pairs", "a key and its value; a list is a,b or none", required=True),
+    examples=["expect Rex dead=false notes=none"],
+    group="Looking",
+)
+def expect(scene: Scene, targets: tuple[Who, ...], key: tuple[Word, ...]) -> None:
+    """Fail the script unless the values hold."""
+    keys, wrong = scene.rules.keys, []
+    for word in key:
+        name = spelled(word.key or "")
+        if name not in keys:
+            raise unknown("key", word.key or "", keys)
+        for who in targets:
+            for value in map(plain, scene.arena.possible(who, keys[name])):
+                if not is_written(value, word.items):
+                    seat = scene.world.seat(who)
+                    wrong.append(f"{seat.name} has {name}={written(value)}, not {word.text}")
+    if wrong:
+        raise Unmet("; ".join(wrong))
+
+
+def written(value: Any) -> str:
+    """A key's value as a line would have it."""
+    if isinstance(value, dict):
+        value = [f"{name}:{item}" for name, item in value.items() if item]
+    if isinstance(value, list):
+        return ",".join(map(written, value)) or "none"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def is_written(value: Any, items: tuple[str, ...]) -> bool:
+    same = {"null": "none", "yes": "true", "no": "false"}
+
+    def canonical(text: str) -> list[str]:
+        words = [spelled(word).removeprefix("+") for word in text.split(",")]
+        return sorted(same.get(word, word) for word in words)
+
+    return canonical(written(value)) == canonical(",".join(items))
+
+
+def commands(rules: Rules) -> list[Command]:
+    params = [*SEAT, *(stat.param for stat in rules.stats.values())]
+    stats = [replace(param, default=None) for param in params]
+    count = number("count", "a mob of that many, also written x8", 1, MAX_CHARACTERS)
+    joining = modifier("initiative", "for a late arrival to a fight", default=None)
+    sample = rules.game.sample
+    adding = [f"add Rex pc {sample}", f"add Ganger x8 {sample}"]
+    return [
+        command("add", NEW_NAME, count, *stats, joining, examples=adding, group="Characters")(add),
+        command("set", TARGETS, *stats, examples=[f"set Rex {sample}"], group="Characters")(
+            set_values
+        ),
+        *(remove, rename, repair, note, hide, reveal, dice, expect),
+    ]

@@ -1,0 +1,118 @@
+"""Commands for fights and the clock."""
+
+import re
+
+from woundbook.engine import GM, TARGETS, Param, Scene, Who, command, modifier, moments
+from woundbook.engine.commands import MAX_NUMBER, character, whole_number
+from woundbook.errors import Invalid
+from woundbook.table.language import Word
+from woundbook.table.names import find, folded
+
+DURATION = Param("time", "duration", "such as 3 rounds, 5min, 8 hours or 7d").needed
+
+
+@command(
+    "fight",
+    Param("name", "pairs", "the initiative of a character, a range or a whole mob"),
+    examples=["fight", "fight Rex=17 Ganger=12"],
+    group="Time",
+)
+def fight(scene: Scene, name: tuple[Word, ...]) -> None:
+    """Start a fight. Initiative that is not given is rolled, once for each mob."""
+    given = {}
+    for word in name:
+        key, seats = word.key or "", scene.world.seats
+        mob = [seat for seat in seats if seat.mob and folded(seat.mob) == folded(key)]
+        exact = [seat for seat in seats if folded(seat.name) == folded(key)]
+        for seat in exact or mob or [s for part in key.split(",") for s in find(part, seats)]:
+            given[seat.who] = whole_number(word.text, -MAX_NUMBER)
+    scene.start_fight(given)
+    scene.next_turn()
+
+
+@command("next", examples=["next"], group="Time")
+def next_turn(scene: Scene) -> None:
+    """End this turn and start the next. The dead are skipped."""
+    scene.next_turn()
+
+
+@command("endfight", examples=["endfight"], group="Time")
+def endfight(scene: Scene) -> None:
+    """End this turn and the fight. Timers keep running."""
+    scene.end_fight()
+    scene.arena.announce(GM, lambda: "The fight is over")
+
+
+@command(
+    "initiative",
+    TARGETS,
+    modifier("total", "the new initiative").needed,
+    examples=["initiative Rex 14"],
+    group="Time",
+)
+def initiative(scene: Scene, targets: tuple[Who, ...], total: int) -> None:
+    """Move someone in the order. Nobody gains or loses a turn in this round."""
+    scene.do(targets, moments.set_initiative(total))
+    scene.reorder()
+    for who in targets:
+        scene.arena.announce(who, lambda: f"initiative {total}", secret=True)
+
+
+@command(
+    "delay",
+    character("after", "whom to follow; by default, the next in the order").by_place,
+    examples=["delay", "delay after=Doc"],
+    group="Time",
+)
+def delay(scene: Scene, after: Who | None) -> None:
+    """Let the character whose turn it is act later, from now on."""
+    scene.delay(after)
+
+
+@command("wait", DURATION, examples=["wait 3 rounds", "wait 5min"], group="Time")
+def wait(scene: Scene, time: int) -> None:
+    """Let time pass, and all that falls due happen. In a fight, turns play out in order."""
+    scene.wait(time)
+    _tell_the_time(scene, time)
+
+
+@command(
+    "rest",
+    Param("targets", "targets", "who rests; by default, all").by_place,
+    DURATION,
+    examples=["rest 7 days", "rest Rex 8 hours"],
+    group="Time",
+)
+def rest(scene: Scene, targets: tuple[Who, ...] | None, time: int) -> None:
+    """As wait, and those who rest heal."""
+    scene.rest(targets or scene.world.cast, time)
+    _tell_the_time(scene, time)
+
+
+def _minutes_past_midnight(text: str) -> int:
+    match = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])", text)
+    if not match:
+        raise Invalid(f"{text[:40]!r} is not a time of day, such as 21:30")
+    return int(match[1]) * 60 + int(match[2])
+
+
+@command(
+    "clock",
+    Param("to", "value", "a time of day", _minutes_past_midnight).by_place,
+    examples=["clock 21:30", "clock"],
+    group="Time",
+)
+def clock(scene: Scene, to: int | None) -> None:
+    """Wait until it is next that time of day."""
+    time = scene.time
+    minutes = scene.world.clock % time.day // time.minute
+    rounds = 0 if to in (None, minutes) else (to or 0) * time.minute - scene.world.clock
+    wait.run(scene, time=rounds % time.day)
+
+
+def _tell_the_time(scene: Scene, waited: int) -> None:
+    later = f"{scene.time.span(waited)} later: " if waited else ""
+    scene.arena.announce(GM, lambda: later + scene.time.date(scene.world.clock))
+
+
+COMMANDS = (fight, next_turn, endfight, initiative, delay, wait, rest, clock)

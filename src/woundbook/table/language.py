@@ -1,0 +1,140 @@
+"""Splits a line into commands, words and typed dice. It knows no command's meaning."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from woundbook.dice import Answer
+from woundbook.engine import spelled
+from woundbook.errors import Invalid
+
+MAX_LINE = 100_000
+MAX_NESTING = 5
+TAKES_THE_REST = ("repeat", "odds", "amend")
+
+# Control characters, and those that turn text around, could make a terminal or a page lie.
+UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+ITEM = re.compile(
+    r"""
+      "(?P<escaped>(?:[^"\\]|\\.)*)"
+    | “(?P<curly>[^“”]*)”
+    | '(?P<single>[^']*)'(?![^\s,;=\#\[])
+    | (?P<bare>[^\s,;=\#\[\]"“”]+)
+    """,
+    re.VERBOSE,
+)
+SPACE = re.compile(r"\s*")
+JOINT = re.compile(r"\s*([,=])\s*")
+BRACKET = re.compile(r"\[([^\[\]]*)\]")
+
+
+class Word(Struct, frozen=True):
+    """`a`, `a,b` or `key=a,b`, where each part may be in quotes."""
+
+    items: tuple[str, ...]
+    key: str | None = None
+    quoted: bool = False
+    typed: str = ""
+
+    @property
+    def text(self) -> str:
+        return ",".join(self.items)
+
+
+class Sentence(Struct, frozen=True):
+    """One command. `rest` is the rest of the line, for the commands that take it."""
+
+    words: tuple[Word, ...]
+    brackets: tuple[Answer, ...] = ()
+    rest: str = ""
+    typed: str = ""
+
+    @property
+    def verb(self) -> str:
+        first = self.words[0]
+        return "" if first.quoted or first.key is not None else spelled(first.text)
+
+
+def quote(text: str) -> str:
+    """Any name or note as one word of a line."""
+    if re.fullmatch(r"\w[\w.']*", text):
+        return text
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def sentences(line: str) -> list[Sentence]:
+    if len(line) > MAX_LINE:
+        raise Invalid(f"the line is too long: the limit is {MAX_LINE:,} characters")
+    line = line.strip()
+    if unsafe := UNSAFE.search(line):
+        raise Invalid(f"a line cannot hold the control character {unsafe[0]!a}")
+    return list(_sentences(line))
+
+
+def _sentences(line: str) -> Iterator[Sentence]:
+    words: list[Word] = []
+    brackets: list[Answer] = []
+    start = at = 0
+    while True:
+        at = _past_space(line, at)
+        if at == len(line) or line[at] in ";#":
+            if words:
+                yield Sentence(tuple(words), tuple(brackets), typed=line[start:at].strip())
+            elif brackets:
+                raise Invalid("dice in brackets follow a command, or `answer`")
+            if line[at : at + 1] != ";":
+                return
+            words, brackets, start = [], [], at + 1
+            at += 1
+        elif bracket := BRACKET.match(line, at):
+            brackets.append(Answer.parse(bracket[1]))
+            at = bracket.end()
+        else:
+            word, at = _word(line, at)
+            words.append(word)
+            if len(words) == 1 and not word.quoted and word.typed.casefold() in TAKES_THE_REST:
+                yield Sentence((word,), rest=line[at:].strip(), typed=line[start:].strip())
+                return
+
+
+def _word(line: str, start: int) -> tuple[Word, int]:
+    items: list[str] = []
+    key, quoted, at = None, False, start
+    while True:
+        item = ITEM.match(line, at)
+        if item is None or item.lastgroup is None:
+            raise Invalid(_stray(line, at))
+        text = item[item.lastgroup]
+        items.append(re.sub(r"\\(.)", r"\1", text) if item.lastgroup == "escaped" else text)
+        quoted |= item.lastgroup != "bare"
+        at = item.end()
+        joint = JOINT.match(line, at)
+        if joint is None:
+            return Word(tuple(items), key, quoted, line[start:at]), at
+        at = joint.end()
+        if joint[1] == "=":
+            if key is None and not items[-1].endswith((">", "<")):
+                key, items, quoted = ",".join(items), [], False
+            elif part := ITEM.match(line, at):  # dice, as in 6d6cs>=5
+                items[-1] += f"={part[0]}"
+                return Word(tuple(items), key, quoted, line[start : part.end()]), part.end()
+
+
+def _past_space(line: str, at: int) -> int:
+    space = SPACE.match(line, at)
+    return space.end() if space else at
+
+
+def _stray(line: str, at: int) -> str:
+    before = line[max(0, at - 30) : at].strip()
+    where = f"after {before!r}" if before else "at the start"
+    match line[at : at + 1]:
+        case '"' | "“":
+            return f"a quote is never closed, {where}"
+        case "[":
+            return f"a bracket is never closed, {where}"
+        case "" | ";" | "#":
+            return f"something is missing {where}"
+        case other:
+            return f"unexpected {other!r} {where}"

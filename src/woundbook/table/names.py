@@ -1,0 +1,115 @@
+"""Finds the characters that a word means."""
+
+import re
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+
+from woundbook.engine import Who
+from woundbook.engine.world import Seat
+from woundbook.errors import Ambiguous, Illegal, Invalid, either, unknown
+
+MAX_NAME = 60
+GROUPS = ("all", "party")
+RESERVED = (*GROUPS, "gm")
+Naming = tuple[str, tuple[Who, ...]]
+"""A word, and whom it meant."""
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def check_new_name(name: str, seats: Iterable[Seat]) -> None:
+    if not name.strip() or name != name.strip() or len(name) > MAX_NAME:
+        raise Invalid(f"a name has 1 to {MAX_NAME} characters, with no space at either end")
+    if folded(name) in RESERVED:
+        raise Invalid(f"{name!r} is a word of the language, so it cannot be a name")
+    if any(folded(seat.name) == folded(name) for seat in seats):
+        raise Illegal(f"there is already a character named {name}")
+
+
+def find(word: str, seats: Sequence[Seat]) -> list[Seat]:
+    """An exact name, a group, a range, a mob (`Ganger*`) or a shortened name, in that order."""
+    typed = folded(word)
+    if exact := [seat for seat in seats if folded(seat.name) == typed]:
+        return exact
+    if typed in GROUPS:
+        if group := [seat for seat in seats if seat.pc or typed == "all"]:
+            return group
+        raise Illegal(f"there is nobody in `{typed}`")
+    if span := re.fullmatch(r"(.*\D)([0-9]{1,4})-(?:\1)?([0-9]{1,4})", typed):
+        return _one_mob(word, span[1], range(int(span[2]), int(span[3]) + 1), seats)
+    if typed.endswith("*") and typed != "*":
+        return _one_mob(word, typed[:-1], range(10_000), seats)
+    start, number = _split(typed)
+    found = [seat for seat in _starting(start, seats) if number in (None, _number(seat))]
+    if number is not None:
+        found = [seat for seat in found if _split(folded(seat.name))[0] == start] or found
+    if len(found) > 1:
+        raise _ambiguous(word, [seat.name for seat in found])
+    if not found:
+        raise unknown("name", word, [seat.name for seat in seats])
+    return found
+
+
+def _one_mob(word: str, start: str, numbers: range, seats: Sequence[Seat]) -> list[Seat]:
+    """Those who have been removed leave gaps, which a range passes over."""
+    start = start.rstrip()
+    mobs: dict[str, list[Seat]] = defaultdict(list)
+    for seat in _starting(start, seats):
+        if (number := _number(seat)) is not None and number in numbers:
+            mobs[_split(folded(seat.name))[0]].append(seat)
+    if not mobs:
+        raise unknown("name", word, [seat.name for seat in seats])
+    if start not in mobs and len(mobs) > 1:
+        raise _ambiguous(word, [mob[0].name for mob in mobs.values()])
+    return mobs.get(start) or next(iter(mobs.values()))
+
+
+def _split(name: str) -> tuple[str, int | None]:
+    start = name.rstrip("0123456789")
+    return start.rstrip(), int(name[len(start) :][-9:]) if start != name else None
+
+
+def _number(seat: Seat) -> int | None:
+    return _split(seat.name)[1]
+
+
+def _starting(start: str, seats: Sequence[Seat]) -> list[Seat]:
+    return [seat for seat in seats if start and folded(seat.name).startswith(start)]
+
+
+def _ambiguous(word: str, names: list[str]) -> Ambiguous:
+    shown = names if len(names) <= 10 else [*names[:9], f"{len(names) - 9} more"]
+    return Ambiguous(f"{word!r} could be {either(shown)}")
+
+
+class Names:
+    """Resolves the names of one line. When an old line is replayed, they mean whom they meant."""
+
+    def __init__(self, meant: Iterable[Naming] = (), only: Who | None = None) -> None:
+        self.only = only
+        self.used: list[Naming] = []
+        self._meant: dict[str, deque[tuple[Who, ...]]] = defaultdict(deque)
+        for word, cast in meant:
+            self._meant[word].append(cast)
+
+    def targets(self, words: Iterable[str], seats: Sequence[Seat]) -> tuple[Who, ...]:
+        if self.only is not None:
+            seats = [seat for seat in seats if seat.who == self.only]
+        return tuple(dict.fromkeys(who for word in words for who in self._resolve(word, seats)))
+
+    def remembers(self, word: str) -> bool:
+        return bool(self._meant[word])
+
+    def _resolve(self, word: str, seats: Sequence[Seat]) -> tuple[Who, ...]:
+        if self._meant[word] and folded(word) not in GROUPS:
+            present = {seat.who for seat in seats}
+            cast = tuple(who for who in self._meant[word].popleft() if who in present)
+            if not cast:
+                raise Illegal(f"{word} is no longer at the table")
+        else:
+            cast = tuple(seat.who for seat in find(word, seats))
+        self.used.append((word, cast))
+        return cast

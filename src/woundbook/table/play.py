@@ -1,0 +1,167 @@
+"""Plays a line at the table: from one state to the next, with all that was said and rolled."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from random import Random
+
+from msgspec.structs import replace
+
+from woundbook.dice import Answer, roll, total
+from woundbook.engine import GM, Rules, Step, Who, spelled
+from woundbook.errors import Illegal, Invalid, Unmet
+from woundbook.table import helping, views
+from woundbook.table.binding import bind
+from woundbook.table.calls import call, unrolled
+from woundbook.table.commands import commands_of
+from woundbook.table.dealer import Asking, Dealer
+from woundbook.table.language import Sentence
+from woundbook.table.live import Live
+from woundbook.table.names import Names
+from woundbook.table.replies import Block, Line, Part, Roll, Text
+from woundbook.table.state import State, under
+
+LOOKING = ("show", "odds", "roll", "help", "expect")
+"""Commands that change nothing."""
+
+Choose = Callable[[str, Sequence[str], Mapping[str, str], Rules | None], Rules]
+"""Finds the rules for a game, its house rules and options, given the rules now in force."""
+
+
+class Play:
+    """One line. Nothing outside it changes, so a line that is refused is simply dropped."""
+
+    def __init__(
+        self,
+        state: State,
+        dealer: Dealer,
+        choose: Choose,
+        names: Names | None = None,
+        kept: Iterable[Roll] = (),
+        id_floor: int = 0,
+    ) -> None:
+        self.dealer, self.choose, self.names = dealer, choose, names or Names()
+        self.id_floor = id_floor
+        self.blocks: list[Block] = []
+        self._start = state
+        self._live = self._arena(state, kept) if state.chosen else None
+
+    @property
+    def state(self) -> State:
+        live = self._live
+        return self._start if live is None else State(live.rules, live.scene.world, dict(live.cast))
+
+    @property
+    def said(self) -> list[Line]:
+        return [block for block in self.blocks if isinstance(block, Line)]
+
+    @property
+    def rolls(self) -> list[Roll]:
+        return self._live.rolls if self._live else []
+
+    @property
+    def unused_rolls(self) -> list[Roll]:
+        return self._live.kept if self._live else []
+
+    @property
+    def touched(self) -> set[Who]:
+        """The characters on whom the outcome depends."""
+        return self._live.touched if self._live else set()
+
+    def run(self, line: Sequence[Sentence], use_brackets: bool = True) -> None:
+        commands = unrolled(line)
+        try:
+            for sentence in commands:
+                self._run(sentence if use_brackets else replace(sentence, brackets=()))
+        except Asking as asking:
+            asking.said = self.said
+            _Proofread(self._start, Dealer(Random()), self.choose).check(commands)
+            raise
+
+    def _run(self, sentence: Sentence) -> None:
+        if sentence.verb == "rules" and self.names.only is None:
+            self._change_rules(sentence)
+        elif sentence.verb in LOOKING and sentence.verb != "expect":
+            self.blocks += self._look(sentence)
+        else:
+            live = self._in_play()
+            try:
+                call(sentence, live.scene, self.names)
+            finally:
+                self.blocks += live.said
+                live.said = []
+
+    def _in_play(self) -> Live:
+        if self._live is None:
+            raise Illegal("no game is chosen yet: start with a line such as `rules red`")
+        return self._live
+
+    def _arena(self, state: State, kept: Iterable[Roll] = ()) -> Live:
+        live = Live(state.rules, state.world, state.cast, self.dealer, kept)
+        live.scene.id_floor = self.id_floor
+        return live
+
+    def _change_rules(self, sentence: Sentence) -> None:
+        words, state = sentence.words[1:], self.state
+        bare = [word.text for word in words if word.key is None]
+        if not bare or sentence.brackets:
+            raise Invalid("rules needs a game, as in: rules red +handbook")
+        options = {spelled(word.key): word.text for word in words if word.key is not None}
+        houses = [word.removeprefix("+") for word in bare[1:] if word != "+"]
+        rules = self.choose(bare[0].casefold(), houses, options, state.chosen)
+        if state.cast and rules.game is not state.rules.game:
+            raise Illegal(f"this is a {state.rules.game.title} table: start another campaign")
+        cast = {who: under(rules, c) for who, c in state.cast.items()}
+        before, self._live = self._live, self._arena(State(rules, state.world, cast))
+        self._live.touched.update(cast)
+        if before is not None:
+            self._live.rolls, self._live.kept = before.rolls, before.kept
+        title = " ".join([rules.game.title, *str(rules).split()[1:]])
+        self.blocks.append(Line(GM, "", (Part(f"Rules: {title}"),)))
+
+    def _look(self, sentence: Sentence) -> list[Block]:
+        state, viewer = self.state, self.names.only or GM
+        text = " ".join(word.typed for word in sentence.words[1:])
+        if sentence.verb == "roll":
+            return [Text(_rolled(text, sentence.brackets, self.dealer.rng))]
+        if sentence.brackets:
+            raise Invalid(f"{sentence.brackets[0]} is left over: `{sentence.verb}` rolls nothing")
+        if sentence.verb == "help":
+            return [Text(helping.explain(state.chosen, text))]
+        if sentence.verb == "odds":
+            from woundbook.table.questions import odds_at_the_table
+
+            return [odds_at_the_table(views.as_known_to(viewer, state), sentence.rest)]
+        show, scene = commands_of(state.rules)["show"], self._in_play().scene
+        targets = bind(show, sentence.words[1:], scene, Names(only=self.names.only))["targets"]
+        if targets is None:
+            return [views.overview(state, viewer)]
+        return [views.card(state, who, viewer, detail=True) for who in targets]
+
+
+def _rolled(text: str, brackets: Sequence[Answer], rng: Random) -> str:
+    if not text or len(brackets) > 1:
+        raise Invalid("roll takes dice, as in: roll 2d6+3")
+    if brackets:
+        return f"{total(text).label} {brackets[0]} = {total(text).read(brackets[0])}"
+    return str(roll(text, rng))
+
+
+class _Idle(Live):
+    def do(self, who: Who, step: Step) -> bool:
+        return False
+
+    def leftover(self) -> Sequence[Answer]:
+        return ()
+
+
+class _Proofread(Play):
+    """Reads a whole line without running a rule, so that nobody rolls for a line with a typo."""
+
+    def check(self, commands: Sequence[Sentence]) -> None:
+        for sentence in commands:
+            if sentence.verb != "odds":
+                with suppress(Illegal, Unmet):
+                    self._run(sentence)
+
+    def _arena(self, state: State, kept: Iterable[Roll] = ()) -> Live:
+        return _Idle(state.rules, state.world, state.cast, self.dealer)

@@ -1,0 +1,96 @@
+"""The whole state of a table, and its stored form: one small JSON document for each thing."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from woundbook.engine import Character, Rules, Who, change
+from woundbook.engine.world import Seat, World
+from woundbook.errors import Illegal
+
+
+class State(Struct, frozen=True):
+    chosen: Rules | None = None
+    world: World = World()
+    cast: Mapping[Who, Character] = {}
+
+    @property
+    def rules(self) -> Rules:
+        if self.chosen is None:
+            raise Illegal("no game is chosen yet: start with a line such as `rules red`")
+        return self.chosen
+
+    def facts(self, who: Who) -> dict[str, Any]:
+        """Every key of a character, as JSON would have it."""
+        return {key: plain(ask(self.cast[who])) for key, ask in self.rules.keys.items()}
+
+
+class StoredRules(Struct, frozen=True):
+    """Each house rule is a name, with its text if it is a TOML one."""
+
+    game: str
+    houses: tuple[tuple[str, str | None], ...] = ()
+    options: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, rules: Rules) -> "StoredRules":
+        houses = tuple((house.name, house.text) for house in rules.houses)
+        return cls(rules.game.name, houses, tuple(rules.options.items()))
+
+
+def plain(value: Any) -> Any:
+    built = msgspec.to_builtins(value, order="deterministic", enc_hook=str)
+    return list(built) if isinstance(built, tuple) else built
+
+
+def to_json(value: Any) -> str:
+    return msgspec.json.encode(value, order="deterministic").decode()
+
+
+def changes(before: State, after: State) -> dict[str, str | None]:
+    """The documents that differ, as they are `after`. None is one that is gone."""
+    old, new = _things(before), _things(after)
+    return {
+        key: to_json(new[key]) if key in new else None
+        for key in {**old, **new}
+        if old.get(key) is not new.get(key) and old.get(key) != new.get(key)
+    }
+
+
+def _things(state: State) -> dict[str, Any]:
+    things: dict[str, Any] = {"world": replace(state.world, seats=())}
+    if state.chosen is not None:
+        things["rules"] = StoredRules.of(state.chosen)
+    for seat in state.world.seats:
+        things[f"seat:{seat.who}"] = seat
+        things[f"character:{seat.who}"] = state.cast[seat.who]
+    return things
+
+
+def restore(rules: Rules, documents: Mapping[str, str]) -> State:
+    seats = [msgspec.json.decode(v, type=Seat) for k, v in documents.items() if k[:5] == "seat:"]
+    seats.sort(key=lambda seat: seat.who)
+    world = msgspec.json.decode(documents.get("world", "{}"), type=World)
+    cast = {
+        seat.who: _without_strange_timers(
+            msgspec.json.decode(documents[f"character:{seat.who}"], type=rules.character)
+        )
+        for seat in seats
+    }
+    return State(rules, replace(world, seats=tuple(seats)), cast)
+
+
+def under(rules: Rules, c: Character) -> Character:
+    """The same character, with the fields of another set of house rules."""
+    kept: dict[str, Any] = {f.name: getattr(c, f.name, f.default) for f in fields(rules.character)}
+    return _without_strange_timers(rules.character(**kept))
+
+
+def _without_strange_timers(c: Character) -> Character:
+    if not c.timers:
+        return c
+    return change(c, timers=tuple(timer for timer in c.timers if timer.name in c.countdowns))
