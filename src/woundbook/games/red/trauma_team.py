@@ -1,0 +1,68 @@
+"""Trauma Team: plans, calls, and the biomonitor that calls by itself."""
+
+from woundbook.dice import total
+from woundbook.engine import Context, Who, change, countdown, rule, rule_even_if_dead
+from woundbook.errors import Illegal
+from woundbook.games.red.character import Character
+from woundbook.games.red.health import become_stable
+
+
+@rule
+def call_trauma_team(c: Character, ctx: Context) -> Character:
+    if c.plan is None:
+        raise Illegal("has no Trauma Team plan")
+    if trauma_team_arrives.running(c):
+        raise Illegal("Trauma Team is already on its way")
+    rounds = max(1, ctx.roll(total(c.book.care.trauma_team), "Trauma Team's response"))
+    ctx.tell(lambda: f"Trauma Team arrives in {c.time.span(rounds)}")
+    if c.cried_wolf:
+        ctx.say(lambda: "the last call was for a scratch: `clear NAME call` has this one ignored")
+    return trauma_team_arrives.start(change(c, cried_wolf=c.state in ("unhurt", "light")), rounds)
+
+
+@countdown("trauma_team", "Trauma Team arrives")
+def trauma_team_arrives(c: Character, ctx: Context) -> Character:
+    ctx.tell(lambda: "Trauma Team arrives")
+    if not c.healed:
+        ctx.then(become_stable())
+    return c
+
+
+def monitor(c: Character, ctx: Context) -> None:
+    """The last thing that a hit or a hazard orders. `c` is the character as they were before."""
+    if c.biomonitor and c.plan is not None:
+        ctx.then(biomonitor(c.hp >= c.body, c.limbs_lost))
+
+
+@rule
+def biomonitor(c: Character, ctx: Context, was_above: bool, limbs_lost: int) -> Character:
+    alarm = (was_above and c.hp < c.body) or c.limbs_lost > limbs_lost
+    if alarm and not trauma_team_arrives.running(c):
+        ctx.say(lambda: "the biomonitor calls")
+        ctx.then(call_trauma_team())
+    return c
+
+
+@rule_even_if_dead
+def hand_on_plan(c: Character, ctx: Context, to: Who) -> Character:
+    if c.plan is None:
+        raise Illegal("has no Trauma Team plan")
+    ctx.then(take_plan(c.plan), on=to)
+    return change(c, plan=None)
+
+
+@rule_even_if_dead
+def take_plan(c: Character, ctx: Context, plan: str) -> Character:
+    if c.plan is not None:
+        raise Illegal("already has a Trauma Team plan")
+    ctx.say(lambda: f"is now covered by the {plan} plan")
+    return change(c, plan=plan)
+
+
+@rule
+def bill_premium(c: Character, ctx: Context, months: int) -> Character:
+    if c.plan is None:
+        raise Illegal("has no Trauma Team plan")
+    cost = months * c.book.plans[c.plan]
+    ctx.say(lambda: f"{c.plan} plan, {cost:,}eb · debt {c.debt:,} → {c.debt + cost:,}")
+    return change(c, debt=c.debt + cost)
