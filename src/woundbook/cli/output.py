@@ -1,0 +1,35 @@
+"""Writing to the terminal, or to a pipe."""
+
+import os
+from typing import Any
+
+import click
+import msgspec
+
+from woundbook.table.drawing import draw
+from woundbook.table.replies import Reply
+
+STYLES: dict[str, dict[str, Any]] = {
+    "good": {"fg": "green"},
+    "warning": {"fg": "yellow"},
+    "danger": {"fg": "red", "bold": True},
+    "dead": {"fg": "magenta", "bold": True},
+    "strong": {"bold": True},
+    "faint": {"dim": True},
+}
+
+
+def paint(text: str, style: str) -> str:
+    """click strips the colour again if it is writing to a pipe."""
+    if os.environ.get("NO_COLOR") or style not in STYLES or not text:
+        return text
+    return click.style(text, **STYLES[style])
+
+
+def show(reply: Reply) -> None:
+    if text := draw(reply, paint):
+        click.echo(text)
+
+
+def show_json(value: Any) -> None:
+    click.echo(msgspec.json.encode(value).decode())

@@ -1,0 +1,1 @@
+"""The campaign file, and the table that keeps its journal there."""

@@ -1,0 +1,203 @@
+"""One SQLite file: the present state, and every entry that was ever made."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from woundbook.errors import Unusable
+from woundbook.journal.entries import Changes, Draft, Entry
+from woundbook.table.replies import Reply
+from woundbook.table.state import to_json
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"WNDB")
+REQUESTS_KEPT = 1000
+SCHEMA = (
+    "CREATE TABLE state (key TEXT PRIMARY KEY, document TEXT NOT NULL) WITHOUT ROWID",
+    # `follows` is the entry before it in the log, and `undoes_to` is where undo goes. They differ
+    # only for an amendment, and the entries that it rewrote have no `undoes_to`.
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, follows INTEGER NOT NULL,"
+    " undoes_to INTEGER, entry TEXT NOT NULL)",
+    "CREATE INDEX redo ON entries (undoes_to)",
+    "CREATE TABLE journal (head INTEGER NOT NULL, revision INTEGER NOT NULL, draft TEXT)",
+    "INSERT INTO journal VALUES (0, 0, NULL)",
+    "CREATE TABLE requests (id INTEGER PRIMARY KEY, request TEXT UNIQUE NOT NULL, reply TEXT)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+FAULTS = {
+    "SQLITE_NOTADB": "is not a Woundbook campaign",
+    "SQLITE_CORRUPT": "is damaged or cut off: restore it from a copy",
+    "SQLITE_FULL": "cannot grow: the disk is full",
+    "SQLITE_READONLY": "cannot be changed: the file or its folder is read-only",
+    "SQLITE_CANTOPEN": "cannot be opened: its folder is missing or read-only",
+    "SQLITE_BUSY": "is locked by another program: try again",
+    "SQLITE_IOERR": "cannot be read or written: the disk is full or has failed",
+}
+
+
+class Store:
+    """With no path it lives in memory. Everything is done within `reading` or `writing`."""
+
+    def __init__(self, path: Path | None = None, create: bool = False) -> None:
+        self.path = path
+        mode = "rwc" if create else "rw"
+        uri = "file::memory:" if path is None else f"{path.resolve().as_uri()}?mode={mode}"
+        with self._explained():
+            self.db = sqlite3.connect(
+                uri, uri=True, timeout=15, isolation_level=None, check_same_thread=False
+            )
+        try:
+            self._prepare(create or path is None)
+        except Unusable:
+            self.close()
+            raise
+
+    def _prepare(self, create: bool) -> None:
+        with self._explained():
+            # No write-ahead log, so that the one file is always the whole campaign.
+            self.db.execute("PRAGMA synchronous = EXTRA")
+            self.db.execute("PRAGMA trusted_schema = OFF")
+            blank = self._one("PRAGMA page_count") == 0
+        with self.writing() if create and blank else self.reading():
+            if create and blank and not self._one("SELECT count(*) FROM sqlite_master"):
+                for statement in SCHEMA:
+                    self.db.execute(statement)
+            if self._one("PRAGMA application_id") != APPLICATION_ID:
+                raise Unusable(f"{self.path} is not a Woundbook campaign")
+            if self._one("PRAGMA user_version") > FORMAT:
+                raise Unusable(f"{self.path} is from a newer version of Woundbook: upgrade to open")
+
+    def close(self) -> None:
+        self.db.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One consistent view. Within a transaction, an error takes back only what it did."""
+        with self._transaction(
+            "SAVEPOINT part", "RELEASE part", "ROLLBACK TO part", "RELEASE part"
+        ):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, with other writers held back, and on disk when it ends."""
+        with self._transaction("BEGIN IMMEDIATE", "COMMIT", "ROLLBACK"):
+            yield
+
+    @contextmanager
+    def _transaction(self, begin: str, commit: str, *rollback: str) -> Iterator[None]:
+        with self._explained():
+            self.db.execute(begin)
+            try:
+                yield
+                self.db.execute(commit)
+            except BaseException:
+                for statement in rollback if self.db.in_transaction else ():
+                    self.db.execute(statement)
+                raise
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            raise Unusable(f"{self.path} {FAULTS.get(kind, f'is unusable: {error}')}") from error
+        except msgspec.DecodeError as error:
+            raise Unusable(f"{self.path} is damaged: {error}") from error
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self.db.execute(query, values).fetchone()
+        return row and row[0]
+
+    # The present
+
+    @property
+    def revision(self) -> int:
+        """Rises with every change."""
+        return int(self._one("SELECT revision FROM journal"))
+
+    @property
+    def head(self) -> int:
+        """The id of the last entry in force, or 0."""
+        return int(self._one("SELECT head FROM journal"))
+
+    def documents(self) -> dict[str, str]:
+        return dict(self.db.execute("SELECT key, document FROM state"))
+
+    def move(self, head: int, changes: Changes) -> None:
+        gone = [(key,) for key, document in changes.items() if document is None]
+        there = [pair for pair in changes.items() if pair[1] is not None]
+        self.db.executemany("DELETE FROM state WHERE key = ?", gone)
+        self.db.executemany("INSERT OR REPLACE INTO state VALUES (?, ?)", there)
+        self.db.execute("UPDATE journal SET head = ?, revision = revision + 1", (head,))
+
+    @property
+    def draft(self) -> Draft | None:
+        stored = self._one("SELECT draft FROM journal")
+        return None if stored is None else msgspec.json.decode(stored, type=Draft)
+
+    def keep_draft(self, draft: Draft | None) -> None:
+        stored = None if draft is None else to_json(draft)
+        self.db.execute("UPDATE journal SET draft = ?, revision = revision + 1", (stored,))
+
+    # The past
+
+    @property
+    def next_id(self) -> int:
+        return int(self._one("SELECT coalesce(max(id), 0) + 1 FROM entries"))
+
+    def append(self, entry: Entry, follows: int, undoes_to: int | None) -> int:
+        row = (self.next_id, follows, undoes_to, to_json(entry))
+        self.db.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
+        return row[0]
+
+    def backwards(self) -> Iterator[tuple[int, Entry]]:
+        """The log from its end, each entry with the id of the one that it follows."""
+        at = self.head
+        while at:
+            at, entry = self._entry("follows", at)
+            yield at, entry
+
+    def undo(self) -> Entry | None:
+        if not self.head:
+            return None
+        earlier, entry = self._entry("undoes_to", self.head)
+        self.move(earlier, entry.before)
+        return entry
+
+    def redo(self) -> Entry | None:
+        later = self._one("SELECT max(id) FROM entries WHERE undoes_to = ?", self.head)
+        if later is None:
+            return None
+        _, entry = self._entry("id", later)
+        self.move(later, entry.after)
+        return entry
+
+    def _entry(self, link: str, entry_id: int) -> tuple[int, Entry]:
+        query = f"SELECT {link}, entry FROM entries WHERE id = ?"
+        row = self.db.execute(query, (entry_id,)).fetchone()
+        if row is None:
+            raise Unusable(f"{self.path} is damaged: entry {entry_id} is missing")
+        return row[0], msgspec.json.decode(row[1], type=Entry)
+
+    # Requests that may be sent twice
+
+    def reply_to(self, request: str) -> Reply | None:
+        stored = self._one("SELECT reply FROM requests WHERE request = ?", request)
+        return None if stored is None else msgspec.json.decode(stored, type=Reply)
+
+    def keep_reply(self, request: str, reply: Reply) -> None:
+        query = "INSERT INTO requests (request, reply) VALUES (?, ?)"
+        newest = self.db.execute(query, (request, to_json(reply))).lastrowid or 0
+        self.db.execute("DELETE FROM requests WHERE id <= ?", (newest - REQUESTS_KEPT,))
+
+    def copy_to(self, path: Path) -> None:
+        """A whole, consistent copy, even while others write."""
+        with self._explained(), closing(sqlite3.connect(path)) as copy:
+            self.db.backup(copy)

@@ -1,0 +1,326 @@
+"""A table with its journal: the one way in for the terminal, the server and the library."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby, islice
+from pathlib import Path
+from random import Random
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Self
+
+from msgspec.structs import replace
+
+from woundbook.dice import Answer
+from woundbook.engine import GM, Who, whole_number
+from woundbook.errors import Illegal, Invalid, Refused, Unusable
+from woundbook.journal.entries import Draft, Entry
+from woundbook.journal.folders import campaign_path
+from woundbook.journal.snapshot import Snapshot
+from woundbook.journal.store import Store
+from woundbook.shelf import Shelf
+from woundbook.table import views
+from woundbook.table.commands.roster import MAX_CHARACTERS
+from woundbook.table.dealer import Asking, Dealer, Misread
+from woundbook.table.language import Sentence, sentences
+from woundbook.table.names import Names
+from woundbook.table.play import LOOKING, Play
+from woundbook.table.replies import Block, Line, Logged, Prompt, Reply, Text
+from woundbook.table.scripts import Script
+from woundbook.table.state import State
+
+if TYPE_CHECKING:
+    from woundbook.odds import Distribution
+
+READING = (*LOOKING, "log")
+ON_THE_JOURNAL = ("undo", "redo", "amend", "log")
+
+
+class Table:
+    """A campaign by name or path, or with neither a table in memory. Threads may share it.
+
+    With `asks`, the rolls of those who use real dice are asked for; without, all are rolled.
+    """
+
+    def __init__(
+        self,
+        campaign: str | os.PathLike[str] | None = None,
+        *,
+        create: bool = True,
+        asks: bool = True,
+        seed: int | None = None,
+        shelf: Shelf | None = None,
+    ) -> None:
+        self.path = None if campaign is None else campaign_path(campaign)
+        if self.path is not None:
+            _make_way(self.path, campaign, create)
+        self.asks, self.shelf = asks, shelf or Shelf()
+        self._store, self._lock, self._rng = Store(self.path, create), RLock(), Random(seed)
+        self._cached: tuple[int, Snapshot] | None = None
+
+    def close(self) -> None:
+        with self._lock:
+            self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # Reading
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        """All that is read within belongs to one moment."""
+        with self._lock, self._store.reading():
+            yield self._store
+
+    @property
+    def revision(self) -> int:
+        """Rises whenever anything changes, also from another process."""
+        with self.reading() as store:
+            return store.revision
+
+    @property
+    def state(self) -> State:
+        with self.reading():
+            return self._snapshot().state
+
+    @property
+    def characters(self) -> dict[str, dict[str, Any]]:
+        """Every character's keys, by name."""
+        state = self.state
+        return {seat.name: state.facts(seat.who) for seat in state.world.seats}
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The roll that is being asked for."""
+        return self.pending().prompt
+
+    def pending(self, viewer: Who = GM) -> Reply:
+        """The roll that is being asked for, and what has happened so far in its line."""
+        with self.reading() as store:
+            draft = store.draft
+            return self._for(viewer, Reply(draft.said, draft.prompt)) if draft else Reply()
+
+    def log(self, entries: int = 10, viewer: Who = GM) -> list[Logged]:
+        """The latest entries, oldest first."""
+        with self.reading() as store:
+            world = self._snapshot().state.world
+            latest = [entry for _, entry in islice(store.backwards(), entries)][::-1]
+        if viewer == GM:
+            return [Logged(e.number, e.line, e.sender, e.at, e.said) for e in latest]
+        seen = [(entry, views.lines_for(viewer, world, entry.said)) for entry in latest]
+        return [Logged(entry.number, "", "", entry.at, said) for entry, said in seen if said]
+
+    def odds(
+        self, commands: str, of: Sequence[str], runs: int | None = None, seed: int | None = None
+    ) -> Distribution:
+        """The joint distribution of some keys, such as `Rex.hp`, after some commands."""
+        from woundbook.table.questions import distribution
+
+        return distribution(self.state, commands, of, runs=runs, seed=seed)
+
+    # Playing
+
+    def send(
+        self, line: str, *, player: Who = GM, sender: str = "", request: str | None = None
+    ) -> Reply:
+        """Play a line. It is on disk when this returns, and if it raises nothing has changed.
+
+        A `player` may act only for that character, and is told only what they may see. A line
+        sent again with the same `request` is not played again, and gets the same reply.
+        """
+        commands = sentences(line)
+        if all(command.verb in READING for command in commands):
+            blocks = self._run(commands, Dealer(self._rng), player, sender)
+            return Reply(tuple(blocks), self.pending(player).prompt)
+        return self._write(lambda: self._change(commands, player, sender), player, request)
+
+    def set_up(self, script: Script) -> None:
+        """Play a script, an entry a line, with its dice rolled. It is kept whole or not at all."""
+
+        def play_all() -> Reply:
+            for number, line in script.lines():
+                with script.at(number):
+                    self._run(sentences(line), Dealer(self._rng), GM, "")
+            return Reply()
+
+        self._write(play_all, GM, None)
+
+    def answer(
+        self,
+        faces: str | Sequence[int] | None = None,
+        *,
+        prompt: int | None = None,
+        player: Who = GM,
+        request: str | None = None,
+    ) -> Reply:
+        """Give the faces that fell, or None to have them rolled.
+
+        With the `prompt`'s id, an answer that comes too late cannot go to another roll.
+        """
+        text = faces if isinstance(faces, str | None) else " ".join(map(str, faces))
+        line = "answer roll" if text is None else f"answer {Answer.parse(text.strip('[] '))}"
+
+        def settle() -> Reply:
+            draft = self._store.draft
+            if prompt is not None and (draft is None or draft.prompt.id != prompt):
+                raise Illegal("that roll is no longer asked for: it was settled or cancelled")
+            return self._change(sentences(line), player, "")
+
+        return self._write(settle, player, request)
+
+    def _write(self, change: Callable[[], Reply], player: Who, request: str | None) -> Reply:
+        key = None if request is None else f"{player} {request}"
+        with self._lock:
+            try:
+                with self._store.writing():
+                    if key is not None and (reply := self._store.reply_to(key)):
+                        return reply
+                    reply = self._for(player, change())
+                    if key is not None:
+                        self._store.keep_reply(key, reply)
+                    return reply
+            except BaseException:
+                self._cached = None
+                raise
+
+    def _snapshot(self) -> Snapshot:
+        revision = self._store.revision
+        if self._cached is None or self._cached[0] != revision:
+            self._cached = revision, Snapshot.of(self._store.documents(), self.shelf)
+        return self._cached[1]
+
+    def _for(self, viewer: Who, reply: Reply) -> Reply:
+        if viewer == GM:
+            return reply
+        world = self._snapshot().state.world
+        said = views.lines_for(viewer, world, [b for b in reply.blocks if isinstance(b, Line)])
+        return Reply(said, views.prompt_for(viewer, world, reply.prompt))
+
+    def _change(self, commands: list[Sentence], player: Who, sender: str) -> Reply:
+        if missing := self._snapshot().missing:
+            raise Illegal(
+                f"this campaign is read-only until the house rule {', '.join(missing)} is"
+                " installed, or loaded with --load"
+            )
+        draft = self._store.draft
+        if commands[0].verb in ("answer", "cancel"):
+            reply = self._settle(commands[0], draft, player)
+            if commands[1:]:
+                more = self._change(commands[1:], player, sender)
+                reply = Reply(reply.blocks + more.blocks, more.prompt)
+            return reply
+        if draft is None:
+            return self._attempt("; ".join(c.typed for c in commands), player, sender, [])
+        if player != GM:
+            raise Illegal("the table is waiting for a roll")
+        raise Illegal(f"first settle this with `answer` or `cancel`: {draft.prompt}")
+
+    def _settle(self, command: Sentence, draft: Draft | None, player: Who) -> Reply:
+        if draft is None or player not in (GM, draft.prompt.owner):
+            raise Illegal("no roll is being asked for")
+        if command.verb == "cancel":
+            if player not in (GM, draft.player):
+                raise Illegal("only the GM can cancel this roll")
+            self._store.keep_draft(None)
+            return Reply((Text(f"Cancelled: {draft.line}"),))
+        try:
+            earlier = [*draft.dealt, *_answers(command)]
+            return self._attempt(draft.line, draft.player, draft.sender, earlier)
+        except Refused as error:
+            if isinstance(error, Misread) or player in (GM, draft.player):
+                raise
+            raise Illegal("the GM's line cannot go on after that roll: tell the GM") from None
+
+    def _attempt(self, line: str, player: Who, sender: str, earlier: list[Answer | None]) -> Reply:
+        """Run a line from its start. If it stops for a roll, keep it as a draft."""
+        dealer = Dealer(self._rng, self.asks, earlier)
+        try:
+            with self._store.reading():
+                if earlier:
+                    self._store.keep_draft(None)
+                blocks = self._run(sentences(line), dealer, player, sender)
+        except Asking as asking:
+            self._cached = None
+            prompt, said = replace(asking.prompt, id=self._store.revision), tuple(asking.said)
+            self._store.keep_draft(Draft(line, player, sender, tuple(dealer.dealt), prompt, said))
+            return Reply(said, prompt)
+        if len(dealer.dealt) < len(earlier):
+            raise Misread(f"{earlier[len(dealer.dealt)]} is left over: no further roll was needed")
+        return Reply(tuple(blocks))
+
+    def _run(
+        self, commands: Sequence[Sentence], dealer: Dealer, player: Who, sender: str
+    ) -> list[Block]:
+        blocks: list[Block] = []
+        for on_the_journal, some in groupby(commands, lambda c: c.verb in ON_THE_JOURNAL):
+            if on_the_journal:
+                blocks += [b for c in some for b in self._on_the_journal(c, dealer, player, sender)]
+            else:
+                blocks += self._play(list(some), dealer, player, sender)
+        return blocks
+
+    def _play(self, line: list[Sentence], dealer: Dealer, player: Who, sender: str) -> list[Block]:
+        with self.reading() as store:
+            snapshot, id_floor = self._snapshot(), store.next_id * (MAX_CHARACTERS + 1)
+        names = Names(only=None if player == GM else player)
+        play = Play(snapshot.state, dealer, self.shelf.choose, names, id_floor=id_floor)
+        play.run(line)
+        if not all(command.verb in LOOKING for command in line):
+            entry = self._new_entry("; ".join(command.typed for command in line), sender)
+            entry, snapshot = snapshot.record(entry, play)
+            store.move(store.append(entry, store.head, store.head), entry.after)
+            self._cached = store.revision, snapshot
+        return play.blocks
+
+    def _on_the_journal(
+        self, command: Sentence, dealer: Dealer, player: Who, sender: str
+    ) -> Sequence[Block]:
+        verb, words = command.verb, command.words[1:]
+        if player != GM and verb != "log":
+            raise Illegal(f"only the GM can use `{verb}`")
+        if verb == "amend":
+            from woundbook.journal.amending import amend
+
+            marker = self._new_entry(command.typed, sender)
+            return amend(self._store, self.shelf, dealer, marker, command.rest).said
+        if len(words) > 1 or command.brackets:
+            raise Invalid(f"{verb} takes only a number, as in: {verb} 3")
+        count = whole_number(words[0].typed, low=1) if words else None
+        if verb == "log":
+            return self.log(count or 10, player) or [Text("Nothing has happened yet")]
+        done: list[Text] = []
+        for _ in range(count or 1):
+            entry = self._store.undo() if verb == "undo" else self._store.redo()
+            if entry is None:
+                some = f"only {len(done)}" if done else "nothing"
+                raise Illegal(f"there is {some} to {verb}")
+            done.append(Text(f"{verb.capitalize()}ne: {entry.line}"))
+        return done
+
+    def _new_entry(self, line: str, sender: str) -> Entry:
+        last = next((entry.number for _, entry in self._store.backwards()), 0)
+        return Entry(last + 1, line, sender, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+
+
+def _answers(command: Sentence) -> Sequence[Answer | None]:
+    words = " ".join(word.typed for word in command.words[1:])
+    if bool(words) == bool(command.brackets):
+        raise Misread("answer takes the faces, as in `answer [6 4]`, or `answer roll`")
+    return command.brackets or [None if words.casefold() == "roll" else Answer.parse(words)]
+
+
+def _make_way(path: Path, campaign: object, create: bool) -> None:
+    try:
+        if create and path != Path(str(campaign)):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        elif not create and not path.exists():
+            raise Unusable(f"there is no campaign {campaign}: a line such as `rules red` makes one")
+    except OSError as error:
+        raise Unusable(f"cannot use {path}: {error.strerror}") from None

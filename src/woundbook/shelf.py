@@ -1,0 +1,181 @@
+"""Finds games and house rules: installed ones, a user's own, and (from a shell) files."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+
+from woundbook.engine import Game, House, Rules
+from woundbook.errors import Invalid, Refused, Unusable, unknown
+from woundbook.table.state import StoredRules
+
+MAX_FILE = 2_000_000
+HOUSE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+
+
+def read_text(path: Path) -> str:
+    """A script or a house rule."""
+    try:
+        with path.open("rb") as file:
+            return decoded(file.read(MAX_FILE + 1), str(path))
+    except OSError as error:
+        raise Unusable(f"cannot read {path}: {error.strerror}") from None
+
+
+def decoded(data: bytes, source: str) -> str:
+    if len(data) > MAX_FILE:
+        raise Invalid(f"{source} is too big: the limit is {MAX_FILE:,} bytes")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Invalid(f"{source} is not UTF-8 text: save it as UTF-8") from None
+
+
+@cache
+def _installed(group: str) -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group=f"woundbook.{group}")}
+
+
+def game_names() -> list[str]:
+    return list(_installed("games"))
+
+
+def game(name: str) -> Game:
+    if name not in _installed("games"):
+        raise unknown("game", name, game_names())
+    found: Game = _installed("games")[name].load()
+    return found
+
+
+class Shelf:
+    """By default it reads no file that a line names.
+
+    `folder` holds the user's own TOML house rules, each known by its file's name. With `paths`,
+    a line may name a TOML file from that folder, and with `code` a Python file too.
+    """
+
+    def __init__(
+        self, folder: Path | None = None, paths: Path | None = None, code: bool = False
+    ) -> None:
+        self.folder, self.paths, self.code = folder, paths, code
+        self.added: dict[tuple[str, str], House] = {}
+
+    def add(self, house: House) -> None:
+        self.added[house.game, house.name] = house
+
+    def load(self, path: Path, game_name: str = "") -> House:
+        """Add the house rule in a file. A Python file is run, and must define `HOUSE`."""
+        if path.suffix.casefold() == ".py":
+            house = _run(path.resolve(), read_text(path))
+        else:
+            try:
+                house = _from_toml(path.stem.casefold(), read_text(path), game_name)
+            except Invalid as error:
+                raise Invalid(f"{path}: {error}") from None
+        self.add(house)
+        return house
+
+    def houses(self, game_name: str) -> dict[str, House]:
+        """All that can be chosen by name for a game."""
+        found = {}
+        for name in self._names(game_name):
+            with suppress(Refused):
+                if (house := self._find(game_name, name)) and house.game == game_name:
+                    found[name] = house
+        return found
+
+    def choose(
+        self,
+        game_name: str,
+        houses: Sequence[str] = (),
+        options: Mapping[str, str] | None = None,
+        in_force: Rules | None = None,
+    ) -> Rules:
+        """The rules that a `rules` line asks for."""
+        chosen = game(game_name)
+        kept = {house.name: house for house in in_force.houses} if in_force else {}
+        found = dict.fromkeys(self._house(game_name, word, kept) for word in houses)
+        return _rules(chosen, tuple(found), tuple((options or {}).items()))
+
+    def reopen(self, stored: StoredRules) -> tuple[Rules, list[str]]:
+        """A campaign's rules, or as much of them as can be had, and the house rules that cannot."""
+        chosen = game(stored.game)
+        found = {
+            name: self._code(stored.game, name)
+            if text is None
+            else _from_toml(name, text, stored.game)
+            for name, text in stored.houses
+        }
+        houses = tuple(house for house in found.values() if house)
+        missing = [name for name, house in found.items() if house is None]
+        try:
+            return _rules(chosen, houses, stored.options), missing
+        except Invalid:
+            if not missing:
+                raise
+            return _rules(chosen, tuple(h for h in houses if h.text is None), ()), missing
+
+    def _house(self, game_name: str, word: str, kept: Mapping[str, House]) -> House:
+        if word.casefold().endswith((".toml", ".py")) or re.search(r"[/\\]", word):
+            if self.paths is None:
+                raise Invalid("a house rule is chosen by name here: only a shell can name a file")
+            if word.casefold().endswith(".py") and not self.code:
+                name = Path(word).stem
+                raise Invalid(f"a script cannot run code: pass --load {word} and write +{name}")
+            return self.load(self.paths / Path(word).expanduser(), game_name)
+        name = word.casefold()
+        house = self._find(game_name, name) or kept.get(name)
+        house = house or self._find(game_name, name.replace("_", "-"))
+        if house is None:
+            raise unknown(f"house rule for {game_name},", word, self.houses(game_name))
+        return house
+
+    def _names(self, game_name: str) -> list[str]:
+        installed = [name.partition(".") for name in _installed("house_rules")]
+        return [
+            *(house.name for house in game(game_name).house_rules),
+            *(name for of, _, name in installed if of == game_name),
+            *(name for of, name in self.added if of == game_name),
+            *(sorted(path.stem for path in self.folder.glob("*.toml")) if self.folder else ()),
+        ]
+
+    def _find(self, game_name: str, name: str) -> House | None:
+        shipped = (house for house in game(game_name).house_rules if house.name == name)
+        if house := self._code(game_name, name) or next(shipped, None):
+            return house
+        if self.folder and HOUSE_NAME.fullmatch(name) and (self.folder / f"{name}.toml").is_file():
+            return _from_toml(name, read_text(self.folder / f"{name}.toml"), game_name)
+        return None
+
+    def _code(self, game_name: str, name: str) -> House | None:
+        entry = _installed("house_rules").get(f"{game_name}.{name}")
+        return self.added.get((game_name, name)) or (entry.load() if entry else None)
+
+
+# The same choice gives the same objects, and so keeps what odds have learnt about them.
+_from_toml = lru_cache(maxsize=64)(House.from_toml)
+
+
+@lru_cache(maxsize=32)
+def _rules(game: Game, houses: tuple[House, ...], options: tuple[tuple[str, str], ...]) -> Rules:
+    return Rules(game, houses, dict(options))
+
+
+@cache
+def _run(path: Path, text: str) -> House:
+    import sys
+    from importlib.util import module_from_spec, spec_from_file_location
+
+    spec = spec_from_file_location(f"woundbook_house_rule_{len(sys.modules)}", path)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise Invalid(f"{path} failed to load: {type(error).__name__}: {error}") from error
+    house = getattr(module, "HOUSE", None)
+    if not isinstance(house, House):
+        raise Invalid(f"{path} must define HOUSE = House(...)")
+    return house
