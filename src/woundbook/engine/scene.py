@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -29,11 +29,12 @@ def initiative_of(c: Character) -> int:
 
 
 class Scene:
-    """Characters who are added get ids above `id_floor`."""
+    """Characters who are added get ids above `id_floor`, and `template` looks up the bestiary."""
 
     def __init__(self, rules: Rules, world: World, arena: Arena, id_floor: int = 0) -> None:
         self.rules, self.world, self.arena, self.id_floor = rules, world, arena, id_floor
         self.time = rules.character.time
+        self.template: Callable[[str], Character | None] = lambda name: None
 
     def do(self, cast: Who | Iterable[Who], step: Step) -> None:
         """Run a step on a character, or on each of several."""

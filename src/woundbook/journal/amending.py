@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from woundbook.engine import GM, Rules
 from woundbook.errors import Illegal, Invalid, Refused
+from woundbook.journal import bestiary
 from woundbook.journal.entries import Entry
 from woundbook.journal.snapshot import Snapshot, patched
 from woundbook.journal.store import Store
@@ -88,7 +89,7 @@ class _Rewrite:
         """The old dice serve the new line, whoever it is about, unless it brings its own."""
         kept = [replace(roll, owner=GM) for roll in wrong.rolls]
         state, choose = self.snapshot.state, self.shelf.choose
-        play = Play(state, self.dealer, choose, kept=kept, id_floor=wrong.id_floor)
+        play = Play(state, self.dealer, choose, None, kept, wrong.id_floor, bestiary.template)
         play.run([] if line.casefold() == "nothing" else sentences(line))
         self.old = patched(self.old, wrong.after)
         return self._record(replace(wrong, line=line), play)
@@ -107,6 +108,7 @@ class _Rewrite:
 
         names, state = Names(entry.names), self.snapshot.state
         play = Play(state, self.dealer, rules_as_they_were, names, entry.rolls, entry.id_floor)
+        play.bestiary = lambda game, name: entry.templates.get(name)
         commands = unrolled([] if entry.line.casefold() == "nothing" else sentences(entry.line))
         try:
             play.run([c for c in commands if c.verb not in LOOKING], use_brackets=False)

@@ -25,6 +25,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     names: tuple[Naming, ...] = ()
     touched: tuple[Who, ...] = ()
     id_floor: int = 0
+    templates: dict[str, str] = {}
+    """What it took from the bestiary, which may have changed by the time it is replayed."""
     amendment: bool = False
     """Its changes are those of the entries that it rewrote, and serve only to undo it."""
     lapsed: bool = False

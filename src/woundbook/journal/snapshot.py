@@ -39,6 +39,7 @@ class Snapshot(Struct, frozen=True):
             names=tuple(play.names.used),
             touched=tuple(sorted(play.touched)),
             id_floor=play.id_floor,
+            templates=play.templates,
             lapsed=False,
         )
         return recorded, Snapshot(patched(self.documents, after), state)

@@ -3,40 +3,34 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby, islice
 from pathlib import Path
 from random import Random
-from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
 from woundbook.dice import Answer
-from woundbook.engine import GM, Who, whole_number
-from woundbook.errors import Illegal, Invalid, Refused, Unusable
-from woundbook.journal.entries import Draft, Entry
+from woundbook.engine import GM, Who
+from woundbook.errors import Illegal, Refused, Unusable
+from woundbook.journal.entries import Draft
 from woundbook.journal.folders import campaign_path
-from woundbook.journal.snapshot import Snapshot
+from woundbook.journal.history import History, Sender
 from woundbook.journal.store import Store
 from woundbook.shelf import Shelf
 from woundbook.table import views
-from woundbook.table.commands.roster import MAX_CHARACTERS
 from woundbook.table.dealer import Asking, Dealer, Misread
 from woundbook.table.language import Sentence, sentences
-from woundbook.table.names import Names
-from woundbook.table.play import LOOKING, Play
-from woundbook.table.replies import Block, Line, Logged, Prompt, Reply, Text
+from woundbook.table.play import LOOKING
+from woundbook.table.replies import Line, Logged, Prompt, Reply, Text
 from woundbook.table.scripts import Script
 from woundbook.table.state import State
 
 if TYPE_CHECKING:
     from woundbook.odds import Distribution
 
-READING = (*LOOKING, "log")
-ON_THE_JOURNAL = ("undo", "redo", "amend", "log")
+READING = (*LOOKING, "log", "bestiary")
 
 
 class Table:
@@ -58,8 +52,9 @@ class Table:
         if self.path is not None:
             _make_way(self.path, campaign, create)
         self.asks, self.shelf = asks, shelf or Shelf()
-        self._store, self._lock, self._rng = Store(self.path, create), RLock(), Random(seed)
-        self._cached: tuple[int, Snapshot] | None = None
+        self._store, self._rng = Store(self.path, create), Random(seed)
+        self._history = History(self._store, self.shelf)
+        self._lock = self._history.lock
 
     def close(self) -> None:
         with self._lock:
@@ -87,8 +82,7 @@ class Table:
 
     @property
     def state(self) -> State:
-        with self.reading():
-            return self._snapshot().state
+        return self._history.present.state
 
     @property
     def characters(self) -> dict[str, dict[str, Any]]:
@@ -109,13 +103,7 @@ class Table:
 
     def log(self, entries: int = 10, viewer: Who = GM) -> list[Logged]:
         """The latest entries, oldest first."""
-        with self.reading() as store:
-            world = self._snapshot().state.world
-            latest = [entry for _, entry in islice(store.backwards(), entries)][::-1]
-        if viewer == GM:
-            return [Logged(e.number, e.line, e.sender, e.at, e.said) for e in latest]
-        seen = [(entry, views.lines_for(viewer, world, entry.said)) for entry in latest]
-        return [Logged(entry.number, "", "", entry.at, said) for entry, said in seen if said]
+        return self._history.log(entries, viewer)
 
     def odds(
         self, commands: str, of: Sequence[str], runs: int | None = None, seed: int | None = None
@@ -137,7 +125,7 @@ class Table:
         """
         commands = sentences(line)
         if all(command.verb in READING for command in commands):
-            blocks = self._run(commands, Dealer(self._rng), player, sender)
+            blocks = self._history.run(commands, Dealer(self._rng), Sender(player))
             return Reply(tuple(blocks), self.pending(player).prompt)
         return self._write(lambda: self._change(commands, player, sender), player, request)
 
@@ -147,7 +135,7 @@ class Table:
         def play_all() -> Reply:
             for number, line in script.lines():
                 with script.at(number):
-                    self._run(sentences(line), Dealer(self._rng), GM, "")
+                    self._history.run(sentences(line), Dealer(self._rng), Sender())
             return Reply()
 
         self._write(play_all, GM, None)
@@ -187,24 +175,18 @@ class Table:
                         self._store.keep_reply(key, reply)
                     return reply
             except BaseException:
-                self._cached = None
+                self._history.rolled_back()
                 raise
-
-    def _snapshot(self) -> Snapshot:
-        revision = self._store.revision
-        if self._cached is None or self._cached[0] != revision:
-            self._cached = revision, Snapshot.of(self._store.documents(), self.shelf)
-        return self._cached[1]
 
     def _for(self, viewer: Who, reply: Reply) -> Reply:
         if viewer == GM:
             return reply
-        world = self._snapshot().state.world
+        world = self._history.present.state.world
         said = views.lines_for(viewer, world, [b for b in reply.blocks if isinstance(b, Line)])
         return Reply(said, views.prompt_for(viewer, world, reply.prompt))
 
     def _change(self, commands: list[Sentence], player: Who, sender: str) -> Reply:
-        if missing := self._snapshot().missing:
+        if missing := self._history.present.missing:
             raise Illegal(
                 f"this campaign is read-only until the house rule {', '.join(missing)} is"
                 " installed, or loaded with --load"
@@ -245,68 +227,15 @@ class Table:
             with self._store.reading():
                 if earlier:
                     self._store.keep_draft(None)
-                blocks = self._run(sentences(line), dealer, player, sender)
+                blocks = self._history.run(sentences(line), dealer, Sender(player, sender))
         except Asking as asking:
-            self._cached = None
+            self._history.rolled_back()
             prompt, said = replace(asking.prompt, id=self._store.revision), tuple(asking.said)
             self._store.keep_draft(Draft(line, player, sender, tuple(dealer.dealt), prompt, said))
             return Reply(said, prompt)
         if len(dealer.dealt) < len(earlier):
             raise Misread(f"{earlier[len(dealer.dealt)]} is left over: no further roll was needed")
         return Reply(tuple(blocks))
-
-    def _run(
-        self, commands: Sequence[Sentence], dealer: Dealer, player: Who, sender: str
-    ) -> list[Block]:
-        blocks: list[Block] = []
-        for on_the_journal, some in groupby(commands, lambda c: c.verb in ON_THE_JOURNAL):
-            if on_the_journal:
-                blocks += [b for c in some for b in self._on_the_journal(c, dealer, player, sender)]
-            else:
-                blocks += self._play(list(some), dealer, player, sender)
-        return blocks
-
-    def _play(self, line: list[Sentence], dealer: Dealer, player: Who, sender: str) -> list[Block]:
-        with self.reading() as store:
-            snapshot, id_floor = self._snapshot(), store.next_id * (MAX_CHARACTERS + 1)
-        names = Names(only=None if player == GM else player)
-        play = Play(snapshot.state, dealer, self.shelf.choose, names, id_floor=id_floor)
-        play.run(line)
-        if not all(command.verb in LOOKING for command in line):
-            entry = self._new_entry("; ".join(command.typed for command in line), sender)
-            entry, snapshot = snapshot.record(entry, play)
-            store.move(store.append(entry, store.head, store.head), entry.after)
-            self._cached = store.revision, snapshot
-        return play.blocks
-
-    def _on_the_journal(
-        self, command: Sentence, dealer: Dealer, player: Who, sender: str
-    ) -> Sequence[Block]:
-        verb, words = command.verb, command.words[1:]
-        if player != GM and verb != "log":
-            raise Illegal(f"only the GM can use `{verb}`")
-        if verb == "amend":
-            from woundbook.journal.amending import amend
-
-            marker = self._new_entry(command.typed, sender)
-            return amend(self._store, self.shelf, dealer, marker, command.rest).said
-        if len(words) > 1 or command.brackets:
-            raise Invalid(f"{verb} takes only a number, as in: {verb} 3")
-        count = whole_number(words[0].typed, low=1) if words else None
-        if verb == "log":
-            return self.log(count or 10, player) or [Text("Nothing has happened yet")]
-        done: list[Text] = []
-        for _ in range(count or 1):
-            entry = self._store.undo() if verb == "undo" else self._store.redo()
-            if entry is None:
-                some = f"only {len(done)}" if done else "nothing"
-                raise Illegal(f"there is {some} to {verb}")
-            done.append(Text(f"{verb.capitalize()}ne: {entry.line}"))
-        return done
-
-    def _new_entry(self, line: str, sender: str) -> Entry:
-        last = next((entry.number for _, entry in self._store.backwards()), 0)
-        return Entry(last + 1, line, sender, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
 
 
 def _answers(command: Sentence) -> Sequence[Answer | None]:

@@ -7,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from woundbook.dice import Answer, roll, total
-from woundbook.engine import GM, Rules, Step, Who, spelled
+from woundbook.engine import GM, Character, Rules, Step, Who, spelled
 from woundbook.errors import Illegal, Invalid, Unmet
 from woundbook.table import helping, views
 from woundbook.table.binding import bind
@@ -18,17 +18,21 @@ from woundbook.table.language import Sentence
 from woundbook.table.live import Live
 from woundbook.table.names import Names
 from woundbook.table.replies import Block, Line, Part, Roll, Text
-from woundbook.table.state import State, under
+from woundbook.table.state import State, character_from, under
 
 LOOKING = ("show", "odds", "roll", "help", "expect")
 """Commands that change nothing."""
 
 Choose = Callable[[str, Sequence[str], Mapping[str, str], Rules | None], Rules]
 """Finds the rules for a game, its house rules and options, given the rules now in force."""
+Bestiary = Callable[[str, str], str | None]
+"""Finds the stored character for a game and a name."""
 
 
 class Play:
     """One line. Nothing outside it changes, so a line that is refused is simply dropped."""
+
+    _kind_of_arena = Live
 
     def __init__(
         self,
@@ -38,9 +42,11 @@ class Play:
         names: Names | None = None,
         kept: Iterable[Roll] = (),
         id_floor: int = 0,
+        bestiary: Bestiary = lambda game, name: None,
     ) -> None:
         self.dealer, self.choose, self.names = dealer, choose, names or Names()
-        self.id_floor = id_floor
+        self.id_floor, self.bestiary = id_floor, bestiary
+        self.templates: dict[str, str] = {}
         self.blocks: list[Block] = []
         self._start = state
         self._live = self._arena(state, kept) if state.chosen else None
@@ -74,7 +80,8 @@ class Play:
                 self._run(sentence if use_brackets else replace(sentence, brackets=()))
         except Asking as asking:
             asking.said = self.said
-            _Proofread(self._start, Dealer(Random()), self.choose).check(commands)
+            reader = _Proofread(self._start, Dealer(Random()), self.choose, bestiary=self.bestiary)
+            reader.check(commands)
             raise
 
     def _run(self, sentence: Sentence) -> None:
@@ -96,9 +103,16 @@ class Play:
         return self._live
 
     def _arena(self, state: State, kept: Iterable[Roll] = ()) -> Live:
-        live = Live(state.rules, state.world, state.cast, self.dealer, kept)
-        live.scene.id_floor = self.id_floor
+        live = self._kind_of_arena(state.rules, state.world, state.cast, self.dealer, kept)
+        live.scene.id_floor, live.scene.template = self.id_floor, self._template
         return live
+
+    def _template(self, name: str) -> Character | None:
+        rules = self._in_play().rules
+        if (document := self.bestiary(rules.game.name, name)) is None:
+            return None
+        self.templates[name] = document
+        return character_from(rules, document)
 
     def _change_rules(self, sentence: Sentence) -> None:
         words, state = sentence.words[1:], self.state
@@ -157,11 +171,10 @@ class _Idle(Live):
 class _Proofread(Play):
     """Reads a whole line without running a rule, so that nobody rolls for a line with a typo."""
 
+    _kind_of_arena = _Idle
+
     def check(self, commands: Sequence[Sentence]) -> None:
         for sentence in commands:
             if sentence.verb != "odds":
                 with suppress(Illegal, Unmet):
                     self._run(sentence)
-
-    def _arena(self, state: State, kept: Iterable[Roll] = ()) -> Live:
-        return _Idle(state.rules, state.world, state.cast, self.dealer)

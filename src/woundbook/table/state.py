@@ -75,13 +75,12 @@ def restore(rules: Rules, documents: Mapping[str, str]) -> State:
     seats = [msgspec.json.decode(v, type=Seat) for k, v in documents.items() if k[:5] == "seat:"]
     seats.sort(key=lambda seat: seat.who)
     world = msgspec.json.decode(documents.get("world", "{}"), type=World)
-    cast = {
-        seat.who: _without_strange_timers(
-            msgspec.json.decode(documents[f"character:{seat.who}"], type=rules.character)
-        )
-        for seat in seats
-    }
+    cast = {seat.who: character_from(rules, documents[f"character:{seat.who}"]) for seat in seats}
     return State(rules, replace(world, seats=tuple(seats)), cast)
+
+
+def character_from(rules: Rules, document: str) -> Character:
+    return _without_strange_timers(msgspec.json.decode(document, type=rules.character))
 
 
 def under(rules: Rules, c: Character) -> Character:

@@ -1,6 +1,6 @@
 """Commands about the table rather than in the game. The line's player or the journal runs them."""
 
-from woundbook.engine import Command, Param, Scene, number
+from woundbook.engine import NAME, Command, Param, Scene, flag, number
 from woundbook.errors import Invalid
 
 
@@ -29,6 +29,25 @@ COMMANDS = (
             _words("+house_rule", "a name or, from a shell, the path of a file"),
             Param("option", "pairs", "anything in the game's book; a table's cell is table.row"),
         ),
+    ),
+    _aside(
+        "keep",
+        "Characters",
+        "Keep a character, as they are now, in the bestiary that all campaigns share.",
+        "keep g1 as=Booster",
+        takes=(
+            NAME,
+            Param("as", "value", "the template's name; by default, theirs or their mob's"),
+            flag("replace", "in place of a template of that name"),
+        ),
+    ),
+    _aside("bestiary", "Characters", "List this game's templates.", "bestiary"),
+    _aside(
+        "forget",
+        "Characters",
+        "Drop a template from the bestiary.",
+        "forget Booster",
+        takes=(Param("template", "value", "its name").needed,),
     ),
     _aside(
         "show",

@@ -50,17 +50,25 @@ Values = tuple[tuple[Stat, Any], ...]
 
 
 def add(scene: Scene, name: str, count: int | None, initiative: int | None, **typed: Any) -> None:
-    """Add a character, or a numbered mob of them. In a fight, they join the order."""
+    """Add a character, or a numbered mob of them. In a fight, they join the order.
+
+    With no stats, a name in the bestiary gives that template.
+    """
     rules, seats = scene.rules, list(scene.world.seats)
     if len(seats) + (count or 1) > MAX_CHARACTERS:
         raise Invalid(f"too many characters: the limit is {MAX_CHARACTERS}")
     values = _stats(rules, typed)
     given = frozenset(stat.param.name for stat, _ in values)
-    c = rules.character()
+    template = scene.template(typed["from"] or name) if typed["from"] or not values else None
+    if typed["from"] and template is None:
+        raise Invalid(f"the bestiary has no {typed['from']}: `bestiary` lists what it has")
+    c = template or rules.character()
     for stat, value in values:
         c = stat.put(c, value)
-    c = rules.game.complete(c, given)
-    assumed = frozenset(key for key, stat in rules.stats.items() if stat.assumed) - given
+    c = c if template else rules.game.complete(c, given)
+    assumed = (
+        frozenset(k for k, stat in rules.stats.items() if stat.assumed and not template) - given
+    )
     newcomers = []
     for full_name in [name] if count is None else _numbered(name, count, seats):
         check_new_name(full_name, seats)
@@ -72,7 +80,8 @@ def add(scene: Scene, name: str, count: int | None, initiative: int | None, **ty
     scene.reseat(newcomers, **_seating(typed))
     first, last = (scene.world.seat(newcomers[end]).name for end in (0, -1))
     added = first if first == last else f"{first} to {last}"
-    scene.arena.announce(GM, lambda: f"Added {added}", secret=True)
+    source = ", from the bestiary" if template else ""
+    scene.arena.announce(GM, lambda: f"Added {added}{source}", secret=True)
     scene.do(newcomers, moments.overruled())
     if scene.world.fight is not None:
         if initiative is None:
@@ -290,10 +299,13 @@ def commands(rules: Rules) -> list[Command]:
     stats = [replace(param, default=None) for param in params]
     count = number("count", "a mob of that many, also written x8", 1, MAX_CHARACTERS)
     joining = modifier("initiative", "for a late arrival to a fight", default=None)
+    template = Param("from", "value", "a template in the bestiary, which the stats then change")
     sample = rules.game.sample
     adding = [f"add Rex pc {sample}", f"add Ganger x8 {sample}"]
     return [
-        command("add", NEW_NAME, count, *stats, joining, examples=adding, group="Characters")(add),
+        command(
+            "add", NEW_NAME, count, *stats, joining, template, examples=adding, group="Characters"
+        )(add),
         command("set", TARGETS, *stats, examples=[f"set Rex {sample}"], group="Characters")(
             set_values
         ),

@@ -1,0 +1,118 @@
+"""Runs commands against a store: each line that changes something becomes an entry."""
+
+import time
+from collections.abc import Sequence
+from itertools import groupby, islice
+from threading import RLock
+
+from msgspec import Struct
+
+from woundbook.engine import GM, Who, whole_number
+from woundbook.errors import Illegal, Invalid
+from woundbook.journal import bestiary
+from woundbook.journal.entries import Entry
+from woundbook.journal.snapshot import Snapshot
+from woundbook.journal.store import Store
+from woundbook.shelf import Shelf
+from woundbook.table import views
+from woundbook.table.commands.roster import MAX_CHARACTERS
+from woundbook.table.dealer import Dealer
+from woundbook.table.language import Sentence
+from woundbook.table.names import Names
+from woundbook.table.play import LOOKING, Play
+from woundbook.table.replies import Block, Logged, Text
+
+ON_THE_JOURNAL = ("undo", "redo", "amend", "log", *bestiary.VERBS)
+
+
+class Sender(Struct, frozen=True):
+    player: Who = GM
+    name: str = ""
+
+
+class History:
+    """Commands that write must be run within `store.writing()`, holding the lock."""
+
+    def __init__(self, store: Store, shelf: Shelf) -> None:
+        self.store, self.shelf, self.lock = store, shelf, RLock()
+        self._cached: tuple[int, Snapshot] | None = None
+
+    @property
+    def present(self) -> Snapshot:
+        with self.lock, self.store.reading():
+            revision = self.store.revision
+            if self._cached is None or self._cached[0] != revision:
+                self._cached = revision, Snapshot.of(self.store.documents(), self.shelf)
+            return self._cached[1]
+
+    def rolled_back(self) -> None:
+        """The revision that was cached may yet be given to another change."""
+        self._cached = None
+
+    def log(self, entries: int, viewer: Who) -> list[Logged]:
+        with self.lock, self.store.reading():
+            world = self.present.state.world
+            latest = [entry for _, entry in islice(self.store.backwards(), entries)][::-1]
+        if viewer == GM:
+            return [Logged(e.number, e.line, e.sender, e.at, e.said) for e in latest]
+        seen = [(entry, views.lines_for(viewer, world, entry.said)) for entry in latest]
+        return [Logged(entry.number, "", "", entry.at, said) for entry, said in seen if said]
+
+    def run(self, line: Sequence[Sentence], dealer: Dealer, sender: Sender) -> list[Block]:
+        if line[1:] and any(command.verb in ("keep", "forget") for command in line):
+            raise Invalid("`keep` and `forget` cannot be undone, so each takes a line of its own")
+        blocks: list[Block] = []
+        for on_the_journal, commands in groupby(line, lambda c: c.verb in ON_THE_JOURNAL):
+            if on_the_journal:
+                blocks += [block for c in commands for block in self._obey(c, dealer, sender)]
+            else:
+                blocks += self._play(list(commands), dealer, sender)
+        return blocks
+
+    def _play(self, line: list[Sentence], dealer: Dealer, sender: Sender) -> list[Block]:
+        store = self.store
+        with self.lock, store.reading():
+            present, id_floor = self.present, store.next_id * (MAX_CHARACTERS + 1)
+        names = Names(only=None if sender.player == GM else sender.player)
+        play = Play(
+            present.state, dealer, self.shelf.choose, names, (), id_floor, bestiary.template
+        )
+        play.run(line)
+        if not all(command.verb in LOOKING for command in line):
+            entry = self._new_entry("; ".join(command.typed for command in line), sender)
+            entry, present = present.record(entry, play)
+            store.move(store.append(entry, store.head, store.head), entry.after)
+            self._cached = store.revision, present
+        return play.blocks
+
+    def _obey(self, command: Sentence, dealer: Dealer, sender: Sender) -> Sequence[Block]:
+        verb, words = command.verb, command.words[1:]
+        if sender.player != GM and verb != "log":
+            raise Illegal(f"only the GM can use `{verb}`")
+        if verb in bestiary.VERBS:
+            return [bestiary.obey(command, self.present.state)]
+        if verb == "amend":
+            from woundbook.journal.amending import amend
+
+            marker = self._new_entry(command.typed, sender)
+            return amend(self.store, self.shelf, dealer, marker, command.rest).said
+        if len(words) > 1 or command.brackets:
+            raise Invalid(f"{verb} takes only a number, as in: {verb} 3")
+        count = whole_number(words[0].typed, low=1) if words else None
+        if verb == "log":
+            return self.log(count or 10, sender.player) or [Text("Nothing has happened yet")]
+        return self._move(verb, count or 1)
+
+    def _move(self, verb: str, count: int) -> list[Text]:
+        done: list[Text] = []
+        for _ in range(count):
+            entry = self.store.undo() if verb == "undo" else self.store.redo()
+            if entry is None:
+                raise Illegal(f"there is {f'only {len(done)}' if done else 'nothing'} to {verb}")
+            done.append(Text(f"{verb.capitalize()}ne: {entry.line}"))
+        return done
+
+    def _new_entry(self, line: str, sender: Sender) -> Entry:
+        last = next((entry.number for _, entry in self.store.backwards()), 0)
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        return Entry(last + 1, line, sender.name, now)
