@@ -104,8 +104,9 @@ def dodge(c: Character, ctx: Context, attack: int, shot: Shot) -> Character:
 
 
 def weapon_for(c: Character, attack: Attack) -> Weapon:
-    """The weapon named, or else the first that is carried, as changed by the attack's words."""
+    """The weapon named, or else the first that suits the attack, as changed by its words."""
     carried = [weapon for weapon in c.weapons if attack.kind in (None, weapon.kind)]
+    carried = [weapon for weapon in carried if _suits(c.book, weapon, attack)] or carried
     if attack.weapon is not None:
         start = attack.weapon.casefold()
         carried = [weapon for weapon in c.weapons if str(weapon).casefold().startswith(start)]
@@ -121,6 +122,13 @@ def weapon_for(c: Character, attack: Attack) -> Weapon:
     if attack.autofire:
         return Weapon(AUTOFIRE_DAMAGE)
     raise Illegal("has no weapon: give its dice, as in `attack NAME TARGET 3d6 dv=15`")
+
+
+def _suits(book: Book, weapon: Weapon, attack: Attack) -> bool:
+    kind = book.weapons.get(weapon.kind)
+    if attack.autofire:
+        return kind is None or kind.autofire_cap > 0
+    return kind is None or kind.close or not attack.hit.melee
 
 
 def _dv(c: Character, attack: Attack, kind: WeaponKind | None, close: bool) -> int | None:

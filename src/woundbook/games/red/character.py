@@ -11,7 +11,7 @@ from woundbook.engine import Skill
 from woundbook.games.red.book import Book, Injury
 
 D10 = total("1d10")
-NO_ACTION, NO_MOVE = "no_action", "no_move"
+NO_ACTION = "no_action"
 
 
 class Weapon(Struct, frozen=True):
@@ -175,9 +175,11 @@ class Character(engine.Character):
     def limbs_lost(self) -> int:
         return sum([self.book.injuries[key].dismembers for key in self.injuries])
 
-    def loses_this_turn(self, what: str) -> bool:
+    @property
+    def has_no_action(self) -> bool:
         """A timer stands at 0 during the turn at whose end it runs out."""
-        return any(timer.name == what and timer.left == 0 for timer in self.timers)
+        due = any(timer.name == NO_ACTION and timer.left == 0 for timer in self.timers)
+        return due and any(injury.loses_action for injury in self.injuries_in_effect())
 
     # STATs as they are now
 
@@ -214,8 +216,7 @@ class Character(engine.Character):
 
     @property
     def hindrance(self) -> str:
-        no_action = "has no Action this turn" if self.loses_this_turn(NO_ACTION) else ""
-        return super().hindrance or no_action
+        return super().hindrance or ("has no Action this turn" if self.has_no_action else "")
 
     @property
     def dying(self) -> bool:

@@ -49,6 +49,7 @@ def be_shocked(c: Character, ctx: Context, damage: int) -> Character:
 
 @rule
 def shock_again(c: Character, ctx: Context) -> Character:
+    """Nothing is rolled if nothing could get through, so that a long wait can skip ahead."""
     dice = total(c.book.hazards.shock)
     if any(damage > c.body_sp for damage, _ in dice.odds):
         ctx.then(roll_damage(dice, ACTOR, be_shocked, ()))

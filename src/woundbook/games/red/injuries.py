@@ -3,7 +3,7 @@
 from woundbook.dice import total
 from woundbook.engine import Context, change, countdown, rule, rule_changing_only
 from woundbook.games.red.book import Injury, Location
-from woundbook.games.red.character import NO_ACTION, NO_MOVE, Character
+from woundbook.games.red.character import NO_ACTION, Character
 from woundbook.games.red.health import lose_hp
 
 TWO_D6 = total("2d6")
@@ -77,7 +77,7 @@ def can_act_again(c: Character, ctx: Context) -> Character:
     return c
 
 
-@countdown(NO_MOVE, "no Move: ends")
+@countdown("no_move", "no Move: ends")
 def can_move_again(c: Character, ctx: Context) -> Character:
     return c
 

@@ -17,7 +17,8 @@ def call_trauma_team(c: Character, ctx: Context) -> Character:
     ctx.tell(lambda: f"Trauma Team arrives in {c.time.span(rounds)}")
     if c.cried_wolf:
         ctx.say(lambda: "the last call was for a scratch: `clear NAME call` has this one ignored")
-    return trauma_team_arrives.start(change(c, cried_wolf=c.state in ("unhurt", "light")), rounds)
+    scratch = c.state in ("unhurt", "light") and not c.limbs_lost
+    return trauma_team_arrives.start(change(c, cried_wolf=scratch), rounds)
 
 
 @countdown("trauma_team", "Trauma Team arrives")

@@ -2,7 +2,7 @@
 
 from woundbook.engine import Context, change, rule
 from woundbook.errors import Illegal
-from woundbook.games.red.character import NO_MOVE, Character
+from woundbook.games.red.character import Character
 from woundbook.games.red.damage import past_armor
 from woundbook.games.red.hazards import shock_again, suffocate, vacuum_drains
 from woundbook.games.red.health import death_save
@@ -33,7 +33,7 @@ def end_turn(c: Character, ctx: Context) -> Character:
 
 @rule
 def move_about(c: Character, ctx: Context, meters: int) -> Character:
-    if c.loses_this_turn(NO_MOVE):
+    if can_move_again.running(c) and any(injury.dizzy for injury in c.injuries_in_effect()):
         raise Illegal("has no Move this turn")
     ctx.say(lambda: f"has moved {c.moved + meters} m this turn")
     return change(c, moved=c.moved + meters)

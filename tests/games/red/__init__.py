@@ -1,0 +1,5 @@
+from tests.support import play
+
+
+def red(script, rules="red"):
+    return play(f"rules {rules}\n{script}")
