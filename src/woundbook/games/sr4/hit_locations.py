@@ -1,0 +1,303 @@
+"""A house rule: a hit lands somewhere, hinders what uses that place, and may destroy it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
+from typing import Any, ClassVar, Literal
+
+from msgspec import defstruct
+from msgspec.structs import replace
+
+from woundbook.dice import total
+from woundbook.engine import (
+    AT,
+    LOCATIONS,
+    NAME,
+    Action,
+    Context,
+    Helper,
+    House,
+    Label,
+    Scene,
+    Sheet,
+    Spot,
+    Stat,
+    Who,
+    change,
+    command,
+    countdown,
+    in_words,
+    moments,
+    number,
+    rule,
+    several,
+)
+from woundbook.errors import Illegal, Invalid
+from woundbook.games import sr4
+from woundbook.games.sr4 import Count, Effort, Hit, Kind, Positive
+
+PAGES = """
+# The boxes that a location takes besides those dealt.
+extra_boxes = 3
+# Whether it takes them on each hit, or only once, when it was unhurt.
+location_bonus = "each_hit"
+# The boxes in a location for each -1 to actions that use it.
+location_boxes_per_modifier = 3
+# The boxes that strain adds.
+strain_boxes = 1
+# The hits of first aid that save a location which is nearly destroyed.
+saving_threshold = 2
+
+# Where a hit lands, on 2d6.
+[location_table]
+2 = "head"
+3 = "left_arm"
+4 = "left_arm"
+5 = "left_leg"
+6 = "torso"
+7 = "torso"
+8 = "torso"
+9 = "right_leg"
+10 = "right_arm"
+11 = "right_arm"
+12 = "head"
+"""
+Location = Literal["head", "torso", "left_arm", "right_arm", "left_leg", "right_leg"]
+
+
+class Book(sr4.Book):
+    extra_boxes: Count
+    location_bonus: Literal["each_hit", "once"]
+    location_boxes_per_modifier: Positive
+    strain_boxes: Positive
+    saving_threshold: Count
+    location_table: dict[int, Location]
+
+
+@dataclass(frozen=True)
+class Character(sr4.Character):
+    book: ClassVar[Book]
+
+    # A field for each, so that the odds of a hit depend on one location alone.
+    head_boxes: int = 0
+    torso_boxes: int = 0
+    left_arm_boxes: int = 0
+    right_arm_boxes: int = 0
+    left_leg_boxes: int = 0
+    right_leg_boxes: int = 0
+    lost: frozenset[str] = frozenset()
+
+    def boxes_in(self, at: str) -> int:
+        return int(getattr(self, f"{at}_boxes"))
+
+    def modifier_for(self, at: str) -> int:
+        return -(self.boxes_in(at) // self.book.location_boxes_per_modifier)
+
+    def nearly_destroyed(self, at: str) -> bool:
+        return self.boxes_in(at) > self.physical_boxes and at not in self.lost
+
+    @property
+    def lasting_injury(self) -> bool:
+        return super().lasting_injury or bool(self.lost)
+
+
+# A key must be hashable, so this stands in for a dict of the locations that are hurt.
+Hurt = defstruct("Hurt", [(at, int, 0) for at in LOCATIONS], frozen=True, omit_defaults=True)
+MODIFIER_FOR = {at: methodcaller("modifier_for", at) for at in LOCATIONS}
+
+HOUSE = House(
+    "hit-locations",
+    "sr4",
+    "A hit lands somewhere, hinders what uses that place, and may destroy it.",
+    character=Character,
+    book=Book,
+    pages=PAGES,
+    keys={
+        "locations": lambda c: Hurt(*map(c.boxes_in, LOCATIONS)),
+        **{f"{at}_boxes": f"{at}_boxes" for at in LOCATIONS},
+        **{f"{at}_modifier": MODIFIER_FOR[at] for at in LOCATIONS},
+    },
+    headlines={"loses a limb or an organ": lambda c: bool(c.lost)},
+)
+
+# Where a hit lands
+
+Usual = Callable[..., Any]
+USING = replace(AT, name="using", kind="value", help="the attacker's location that it uses")
+
+
+@HOUSE.extend("hit", AT, examples=["hit Rex 8P at=left_arm"])
+def hit(scene: Scene, usual: Usual, at: str | None, **words: Any) -> None:
+    usual(scene, aim=at, **words)
+
+
+@HOUSE.extend("attack", AT, USING, examples=["attack Rex g2 6P at=head using=right_arm"])
+def attack(scene: Scene, usual: Usual, at: str | None, using: str | None, **words: Any) -> None:
+    if using is not None:
+        scene.do(words["attacker"], use(using))
+        words["modifier"] += scene.arena.read(words["attacker"], MODIFIER_FOR[using])
+    usual(scene, aim=at, **words)
+
+
+@rule
+def use(c: Character, ctx: Context, at: str) -> Character:
+    if at in c.lost and at not in ("head", "torso"):
+        raise Illegal(f"has lost the {in_words(at)}")
+    ctx.say(lambda: f"{c.modifier_for(at):+} for the {in_words(at)}")
+    return c
+
+
+@HOUSE.after(sr4.hit_lands)
+def find_location(c: Character, ctx: Context, boxes: int, kind: Kind, hit: Hit) -> Character:
+    if kind == "physical":
+        at = hit.aim or c.book.location_table[ctx.roll(total("2d6"), "location", by=hit.by)]
+        ctx.then(wound_location(at, boxes))
+    return c
+
+
+@rule
+def wound_location(c: Character, ctx: Context, at: str, boxes: int) -> Character:
+    extra = c.book.location_bonus == "each_hit" or not c.boxes_in(at)
+    ctx.tell(lambda: f"hit in the {in_words(at)}")
+    ctx.then(add_boxes(at, boxes + (c.book.extra_boxes if extra else 0)))
+    return c
+
+
+@command("strain", NAME, AT.needed, examples=["strain Rex left_arm"], group="Combat")
+def strain(scene: Scene, name: Who, at: str) -> None:
+    """Use has made a location worse: it gains a box."""
+    scene.do(name, be_strained(at))
+
+
+@rule
+def be_strained(c: Character, ctx: Context, at: str) -> Character:
+    ctx.then(add_boxes(at, c.book.strain_boxes))
+    return c
+
+
+@rule
+def add_boxes(c: Character, ctx: Context, at: str, boxes: int) -> Character:
+    worse = with_boxes(c, c.boxes_in(at) + boxes, at)
+    ctx.say(lambda: f"{in_words(at)} {c.boxes_in(at)} → {worse.boxes_in(at)}")
+    if worse.nearly_destroyed(at):
+        ctx.tell(lambda: "nearly destroyed")
+    return worse
+
+
+def with_boxes(c: Character, boxes: int, at: str) -> Character:
+    """More boxes start the timer of a location that is nearly destroyed, unless it is running."""
+    worse = boxes > c.boxes_in(at)
+    values: dict[str, Any] = {f"{at}_boxes": boxes}
+    c = change(c, **values)
+    return location_is_lost.keep_running(c, c.body, at) if worse and c.nearly_destroyed(at) else c
+
+
+# Losing it, saving it and healing it
+
+
+@countdown("location", "{tag} is past saving")
+def location_is_lost(c: Character, ctx: Context, at: str) -> Character:
+    ctx.tell(lambda: f"loses {what_is_lost(at)}")
+    return change(c, lost=c.lost | {at})
+
+
+def what_is_lost(at: str) -> str:
+    return f"an organ in the {at}" if at in ("head", "torso") else f"the {in_words(at)}"
+
+
+@HOUSE.extend(
+    "firstaid",
+    replace(AT, help="a location to save, in place of healing"),
+    examples=["firstaid Rex at=left_arm by=Doc"],
+)
+def firstaid(scene: Scene, usual: Usual, at: str | None, **words: Any) -> None:
+    if at is None:
+        usual(scene, **words)
+    elif (words.pop("track"), words.pop("skill")) == (None, None):
+        sr4.attempt(scene, try_to_save, at, **words)
+    else:
+        raise Invalid("first aid at a location heals nothing, so it takes no track or skill")
+
+
+@rule
+def try_to_save(c: Character, ctx: Context, helper: Helper, effort: Effort, at: str) -> Character:
+    if at in c.lost:
+        raise Illegal(f"has already lost {what_is_lost(at)}")
+    if not location_is_lost.running(c, at):
+        raise Illegal(f"the {in_words(at)} is in no danger")
+    if not sr4.passes_test(
+        c, ctx, "first aid", helper.best("first_aid"), c.book.saving_threshold, effort
+    ):
+        return c
+    ctx.say(lambda: f"the {in_words(at)} is saved")
+    return location_is_lost.stop(c, at)
+
+
+@HOUSE.wrap(sr4.heal)
+def heal_locations(c: Character, ctx: Context, usual: Usual, *how: Any) -> Character:
+    healed: Character = usual(c, ctx, *how)
+    if boxes := c.physical - healed.physical:
+        ctx.then(mend(boxes))
+    return healed
+
+
+@rule
+def mend(c: Character, ctx: Context, boxes: int) -> Character:
+    """Take boxes off every location. An empty Physical track clears them."""
+    for at in LOCATIONS:
+        c = with_boxes(c, max(0, c.boxes_in(at) - boxes) if c.physical else 0, at)
+        if not c.nearly_destroyed(at):
+            c = location_is_lost.stop(c, at)
+    return c
+
+
+@HOUSE.after(moments.overruled)
+def keep_in_line(c: Character, ctx: Context) -> Character:
+    ctx.then(mend(0))
+    return c
+
+
+# What `set` takes, and what the sheet shows
+
+
+def put_boxes(c: Character, boxes: int, at: str) -> Character:
+    if boxes and not c.physical:
+        raise Invalid("a hurt location needs a filled Physical box: give physical= too")
+    return with_boxes(c, boxes, at)
+
+
+def sheet(c: Character, usual: Sheet) -> Sheet:
+    spots = [Spot(at, harm=tuple(harm_in(c, at))) for at in LOCATIONS]
+    saves = [
+        Action(f"Save the {in_words(at)}", "firstaid", f"at={at}", helper=True)
+        for at in LOCATIONS
+        if location_is_lost.running(c, at) and not c.dead
+    ]
+    return replace(
+        usual,
+        body=(*usual.body, *spots),
+        conditions=(*usual.conditions, *(label for spot in spots for label in spot.harm)),
+        actions=(*usual.actions, *saves),
+    )
+
+
+def harm_in(c: Character, at: str) -> Iterator[Label]:
+    if at in c.lost:
+        yield Label(f"lost {what_is_lost(at)}", "danger")
+    if boxes := c.boxes_in(at):
+        text, detail = f"{in_words(at)} {boxes}", f"{c.modifier_for(at):+} to actions that use it"
+        if location_is_lost.running(c, at):
+            yield Label(f"{text}, nearly destroyed", "danger", detail)
+        else:
+            yield Label(text, "warning", detail)
+
+
+HOUSE.commands, HOUSE.countdowns, HOUSE.sheet = [strain], [location_is_lost], sheet
+HOUSE.stats = [
+    Stat(replace(several(AT), name="lost", help="the locations that are lost, or none")),
+    *(
+        Stat(number(f"{at}_boxes", f"boxes in the {in_words(at)}"), partial(put_boxes, at=at))
+        for at in LOCATIONS
+    ),
+]

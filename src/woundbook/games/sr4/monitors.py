@@ -1,0 +1,61 @@
+"""The two condition monitors: filling their boxes, overflow, and emptying them again."""
+
+from woundbook.engine import Context, change, countdown, moments, rule
+from woundbook.games.sr4.character import Character, Kind
+
+
+@rule
+def fill_stun(c: Character, ctx: Context, boxes: int) -> Character:
+    stun = min(c.stun + boxes, c.stun_boxes)
+    if stun != c.stun:
+        ctx.say(lambda: f"Stun {c.stun} → {stun}")
+    if spilled := c.stun + boxes - stun:
+        ctx.say(lambda: f"{spilled} Stun spills over")
+        ctx.then(fill_physical(spilled))
+    if c.resting:
+        ctx.then(moments.start_rest())
+    return change(c, stun=stun)
+
+
+@rule
+def fill_physical(c: Character, ctx: Context, boxes: int) -> Character:
+    physical = min(c.physical + boxes, c.most_survived + 1)
+    ctx.say(lambda: f"Physical {c.physical} → {physical}")
+    if physical > c.most_survived:
+        return change(c, physical=physical, dead=True)
+    if physical > c.physical_boxes:
+        ctx.then(check_overflow())
+    return change(c, physical=physical)
+
+
+@rule
+def check_overflow(c: Character, ctx: Context) -> Character:
+    """The overflow bleeds for as long as they are dying."""
+    if c.dying:
+        return overflow_bleeds.keep_running(c, c.body)
+    stabilized = c.stabilized and c.overflowing
+    return overflow_bleeds.stop(change(c, stabilized=stabilized, failed_attempts=0))
+
+
+@countdown("overflow", "another box of overflow")
+def overflow_bleeds(c: Character, ctx: Context) -> Character:
+    ctx.say(lambda: "the overflow bleeds")
+    ctx.then(fill_physical(1))
+    return c
+
+
+@rule
+def heal(c: Character, ctx: Context, boxes: int, kind: Kind | None = None) -> Character:
+    """Empty boxes of one kind or, with none, Physical first and then Stun."""
+    physical = 0 if kind == "stun" else min(boxes, c.physical)
+    stun = 0 if kind == "physical" else min(boxes - physical, c.stun)
+    if physical:
+        ctx.say(lambda: f"Physical {c.physical} → {c.physical - physical}")
+        c = change(c, physical=c.physical - physical)
+        ctx.then(check_overflow())
+    if stun:
+        ctx.say(lambda: f"Stun {c.stun} → {c.stun - stun}")
+        c = change(c, stun=c.stun - stun)
+    if not physical and not stun:
+        ctx.say(lambda: "heals nothing")
+    return c
