@@ -1,0 +1,193 @@
+"""A result as pictures. Each says what it shows, so that it can be posted alone."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from threading import Lock
+from typing import Any
+from warnings import catch_warnings
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from msgspec import Struct
+
+from woundbook.playtest.comparison import Comparison
+from woundbook.playtest.outlines import FATES, Result, outline
+from woundbook.playtest.report import AVERAGES, MEASURES, Estimate, Report, subject, written
+from woundbook.playtest.sweep import Axis, Sweep
+
+COLORS = ("#2f6690", "#c8442f", "#e0a030", "#3f8f5f", "#7a5ca8", "#3aa6b0", "#8a6d4b", "#777777")
+STYLE: Any = {
+    "text.parse_math": False,  # A name may hold dollar signs.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "woundbook",
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+}
+MOST_ROWS = 24
+Series = dict[str, Sequence[Estimate | None]]
+
+_one_at_a_time = Lock()  # matplotlib's settings are global
+
+
+class Chart(Struct, frozen=True):
+    title: str
+    svg: bytes
+    png: bytes
+
+
+def charts(result: Result) -> list[Chart]:
+    page, drawn = outline(result), []
+    # A PNG lacks the letters of some alphabets, and matplotlib warns of each.
+    with _one_at_a_time, rc_context(STYLE), catch_warnings(action="ignore", category=UserWarning):
+        for title, axes in _drawings(result):
+            figure, svg, png = axes.figure, BytesIO(), BytesIO()
+            assert isinstance(figure, Figure)
+            figure.suptitle(title, x=0.012, ha="left", size=13, weight="bold")
+            credit = f"{page.title} · {page.subtitle} · Woundbook"
+            figure.supxlabel(credit, x=0.99, ha="right", size=7.5, color="#666666", wrap=True)
+            figure.savefig(svg, format="svg", metadata={"Date": None})
+            figure.savefig(png, format="png", dpi=150)
+            drawn.append(Chart(title, svg.getvalue(), png.getvalue()))
+    return drawn
+
+
+def _drawings(result: Result) -> Iterator[tuple[str, Axes]]:
+    match result:
+        case Report():
+            wins = [*(side.wins for side in result.sides.values()), result.draws]
+            yield "Who wins", _bars([*result.sides, "a draw"], {"": wins}, "wins")
+            fates, names = result.characters.values(), list(result.characters)
+            risks: Series = {
+                FATES[key]: [getattr(fate, key) for fate in fates]
+                for key in ("dropped", "dead", "injured")
+            }
+            yield "What happens to each character", _bars(names, risks, "dead")
+            yield "How long the fight takes", _lengths([result])
+            yield "Days of rest for survivors", _bars(names, {"": [f.days for f in fates]}, "days")
+        case Comparison():
+            for measure in ("wins", "dead", "injured", "days"):
+                if changes := [change for change in result.changes if change.measure == measure]:
+                    both: Series = {
+                        f"{result.base.rules} ": [change.before for change in changes],
+                        result.against.rules: [change.after for change in changes],
+                    }
+                    names = [change.who for change in changes]
+                    yield MEASURES[measure].capitalize(), _bars(names, both, measure)
+            yield "How long the fight takes", _lengths([result.base, result.against])
+        case Sweep():
+            for key in result.of:
+                who, _, measure = key.rpartition(".")
+                title, estimates = subject(who, measure), result.series(key)
+                if len(result.axes) == 2:
+                    yield title, _heat_map(result.axes, estimates, measure)
+                if len(result.axes) == 1 or len(result.axes[1].values) <= len(COLORS):
+                    yield title, _curves(result.axes, estimates, measure)
+
+
+def _canvas(height: float) -> Axes:
+    return Figure(figsize=(8, height), layout="constrained").add_subplot()
+
+
+def _columns(estimates: Sequence[Estimate | None]) -> np.ndarray:
+    """The values, the lows and the highs."""
+    return np.array([(e.value, e.low, e.high) if e else (np.nan,) * 3 for e in estimates]).T
+
+
+def _legend(axes: Axes, title: str | None = None) -> None:
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=8, title=title, alignment="left")
+
+
+def _bars(names: Sequence[str], series: Series, measure: str) -> Axes:
+    shown, thickness = names[:MOST_ROWS], 0.8 / len(series)
+    axes = _canvas(1.4 + len(shown) * (0.16 + 0.15 * len(series)))
+    for number, (label, estimates) in enumerate(series.items()):
+        value, low, high = _columns(estimates[:MOST_ROWS])
+        places = np.arange(len(shown)) - 0.4 + thickness * (number + 0.5)
+        errors = np.maximum(0, [value - low, high - value])
+        axes.barh(places, value, thickness, xerr=errors, color=COLORS[number], label=label)
+        for place, x, end in zip(places, value, high, strict=True):
+            if not np.isnan(x):
+                text = f"  {written(measure, x)}"
+                axes.text(end, place, text, va="center", size=8, color="#333333")
+    axes.set_yticks(range(len(shown)), shown)
+    axes.set_ylim(len(shown) - 0.5, -0.5)
+    axes.margins(x=0.08)
+    axes.set_xlim(left=0)
+    axes.grid(axis="x")
+    if len(names) > len(shown):
+        axes.set_xlabel(f"The first {len(shown)} of {len(names)}")
+    if measure not in AVERAGES:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    if len(series) > 1:
+        _legend(axes)
+    return axes
+
+
+def _lengths(reports: Sequence[Report]) -> Axes:
+    axes, width = _canvas(3.2), 0.85 / len(reports)
+    for number, report in enumerate(reports):
+        chances = np.array(report.ends_in_round)
+        rounds = np.flatnonzero(chances >= chances.max() / 500)
+        places = rounds + width * (number - (len(reports) - 1) / 2)
+        axes.bar(places, chances[rounds], width, color=COLORS[number], label=report.rules)
+    axes.set(xlabel="Rounds", ylabel="Share of fights")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    if len(reports) > 1:
+        _legend(axes)
+    return axes
+
+
+def _ticks(axis: Axis) -> tuple[range, Sequence[str]]:
+    step = 1 + len(axis.values) // 21
+    return range(0, len(axis.values), step), axis.values[::step]
+
+
+def _curves(swept: Sequence[Axis], estimates: Sequence[Estimate | None], measure: str) -> Axes:
+    axes, across = _canvas(4.2), swept[0]
+    lines = swept[1].values if swept[1:] else ("",)
+    if all(value.removeprefix("-").isdecimal() for value in across.values):
+        x = np.array([float(value) for value in across.values])
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    else:
+        x = np.arange(len(across.values), dtype=float)
+        axes.set_xticks(*_ticks(across))
+    order = x.argsort()
+    for number, label in enumerate(lines):
+        value, low, high = _columns(estimates[number :: len(lines)])[:, order]
+        axes.plot(x[order], value, marker="o", markersize=3.5, color=COLORS[number], label=label)
+        axes.fill_between(x[order], low, high, color=COLORS[number], alpha=0.2, linewidth=0)
+    axes.set_xlabel(across.name)
+    axes.set_ylim(bottom=0)
+    axes.grid()
+    if measure not in AVERAGES:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    if swept[1:]:
+        _legend(axes, swept[1].name)
+    return axes
+
+
+def _heat_map(swept: Sequence[Axis], estimates: Sequence[Estimate | None], measure: str) -> Axes:
+    across, up = swept
+    values = _columns(estimates)[0].reshape(len(across.values), len(up.values)).T
+    axes = _canvas(min(8, 2 + 0.4 * len(up.values)))
+    image = axes.imshow(values, origin="lower", aspect="auto", cmap="viridis")
+    scale = None if measure in AVERAGES else PercentFormatter(1)
+    axes.figure.colorbar(image, ax=axes, format=scale)
+    axes.set_xticks(*_ticks(across))
+    axes.set_yticks(*_ticks(up))
+    axes.set(xlabel=across.name, ylabel=up.name)
+    if max(values.shape) <= 20:
+        for (row, column), value in np.ndenumerate(values):
+            text = f"{value:.1f}" if measure in AVERAGES else f"{100 * value:.0f}"
+            color = "black" if value > sum(image.get_clim()) / 2 else "white"
+            axes.text(column, row, text, ha="center", va="center", size=8, color=color)
+    return axes

@@ -1,0 +1,68 @@
+"""A result as JSON data, as CSV, and as one HTML file that needs no other."""
+
+import csv
+import re
+from base64 import b64encode
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from msgspec import to_builtins
+
+from woundbook.playtest.comparison import Comparison
+from woundbook.playtest.outlines import Result, outline
+from woundbook.playtest.report import Report
+from woundbook.playtest.sweep import Sweep
+from woundbook.table.replies import Reply
+
+
+def as_data(result: Result) -> dict[str, Any]:
+    """A comparison is its first report, with the other beside it."""
+    data: dict[str, Any] = to_builtins(result)
+    if isinstance(result, Comparison):
+        return {**data.pop("base"), **data, "in_words": result.in_words()}
+    if isinstance(result, Sweep):
+        first = result.cells[0].report
+        cells = [{"values": cell["values"], **cell["report"]} for cell in data["cells"]]
+        return {"fights": first.fights, "seed": first.seed, **data, "cells": cells}
+    return data
+
+
+def as_csv(result: Result) -> str:
+    """A row for each figure, which suits a pivot table."""
+    axes: list[str] = []
+    reports: list[tuple[tuple[str, ...], Report]]
+    match result:
+        case Report():
+            reports = [((), result)]
+        case Comparison():
+            reports = [((), result.base), ((), result.against)]
+        case Sweep():
+            axes = [axis.name for axis in result.axes]
+            reports = [(cell.values, cell.report) for cell in result.cells]
+    text = StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, ["rules", *axes, "who", "measure", "value", "low", "high"]))
+    for values, report in reports:
+        for figure in report.figures():
+            words = map(_inert, [report.rules, *values, figure.who, figure.measure])
+            numbers = figure.estimate.value, figure.estimate.low, figure.estimate.high
+            writer.writerow([*words, *(f"{number:.6g}" for number in numbers)])
+    return text.getvalue()
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a name that looks like a formula."""
+    return f"'{text}" if re.match(r"\s*(?!-[0-9]+$)[=+\-@]", text) else text
+
+
+def as_html(result: Result, sample: Reply | None = None, script: str = "") -> str:
+    from jinja2 import Environment
+
+    from woundbook.playtest.charts import charts
+
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["base64"] = lambda data: b64encode(data).decode()
+    template = environment.from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
+    log = sample.text if sample else ""
+    return template.render(page=outline(result), charts=charts(result), log=log, script=script)

@@ -1,0 +1,46 @@
+"""What a fight needs of an arena, whether that holds one fight or thousands.
+
+Seats and fights are numbered from 0, seats in the order of the world's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from woundbook.engine import Scene, Step, Who
+from woundbook.engine.arena import Ask
+
+Ints = NDArray[np.integer[Any]]
+TARGET = Who(-2)
+"""Stands in for the foe or the patient of an action, who differs from fight to fight."""
+
+
+class Field(Protocol):
+    scene: Scene
+    size: int
+    going: Ints
+    """The fights that the scene acts on. The others stand still."""
+    rng: np.random.Generator
+    """For the choices that fighters make."""
+
+    def seats(self, who: Who) -> Ints:
+        """The seat that an id stands for in each fight that is going."""
+
+    def ask(self, who: Who, ask: Ask[int]) -> Ints:
+        """A value in each fight that is going."""
+
+    def survey(self, ask: Ask[int], seats: Ints, fights: Ints) -> Ints:
+        """A row of values for each seat, with a column for each fight."""
+
+    def changed(self, ask: Ask[int]) -> Ints:
+        """The going fights in which a value may have changed since this was last called."""
+
+    def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
+        """Run a step on one seat in each of some fights, with another seat as its TARGET."""
+
+    def wards(self, seats: Ints, fights: Ints) -> Iterator[Field]:
+        """Those characters in order, each now alone in a fight of their own, on new fields."""

@@ -1,0 +1,169 @@
+"""A fight from initiative to recovery, played by the table's own turn loop on any field."""
+
+from collections.abc import Callable
+from operator import attrgetter
+
+import numpy as np
+
+from woundbook.engine import GM, Character, counted, moments
+from woundbook.engine.arena import Ask
+from woundbook.engine.scene import is_dead
+from woundbook.playtest.field import Field, Ints
+from woundbook.playtest.tactics import AID, choose, need, squads, take_action
+from woundbook.playtest.tally import Tally
+from woundbook.table.forecasts import LONGEST_RECOVERY
+
+AID_ROUNDS = 20
+ABLE, DOWN = 1, 2
+
+is_able: Ask[int] = attrgetter("able")
+is_dying: Ask[int] = attrgetter("dying")
+
+
+def standing(c: Character) -> int:
+    """In some games the dying fight on, and so are both."""
+    return ABLE * c.able | DOWN * (c.dying or not c.able)
+
+
+def passes_to_act(c: Character) -> int:
+    return c.initiative_passes if c.able else 0
+
+
+def lives_injured(c: Character) -> bool:
+    return not c.dead and c.lasting_injury
+
+
+def is_mending(c: Character) -> bool:
+    return not c.dead and not c.healed
+
+
+class Battle:
+    """`tick` is called often, with the share of the fights that have ended."""
+
+    def __init__(self, field: Field, tick: Callable[[float], None] = lambda share: None) -> None:
+        self.field, self.scene, self.tick = field, field.scene, tick
+        seats = self.scene.world.seats
+        self.everyone, self.all_fights = np.arange(len(seats)), np.arange(field.size)
+        self.squads = list(squads(seats))
+        self.sides = [
+            np.flatnonzero([seat.side == side for seat in seats])
+            for side in dict.fromkeys(seat.side for seat in seats)
+        ]
+        self.winner = np.full(field.size, len(self.sides))
+        """The number after the last side's is a draw."""
+        self.rounds = np.zeros(field.size, np.int64)
+        self.dropped = np.zeros((len(seats), field.size), bool)
+
+    def play(self, most_rounds: int, followed: int) -> Tally:
+        """Recovery is `followed` in only the first so many fights."""
+        self.fight(most_rounds)
+        self.aftermath()
+        dead = self._survey(is_dead)
+        return Tally(
+            self.field.size,
+            np.bincount(self.winner, minlength=len(self.sides) + 1),
+            np.bincount(self.rounds, minlength=most_rounds + 1),
+            np.array([np.count_nonzero(dead[side].any(axis=0)) for side in self.sides]),
+            np.count_nonzero(dead, axis=1),
+            np.count_nonzero(self.dropped | (dead > 0), axis=1),
+            np.count_nonzero(self._survey(lives_injured), axis=1),
+            self.recovery(*np.nonzero(dead[:, :followed] == 0)),
+        )
+
+    def fight(self, most_rounds: int) -> None:
+        field, scene = self.field, self.scene
+        if scene.world.fight is None:
+            scene.start_fight({})
+        before, announced = scene.fight.round - 1, 0
+        self._judge(self.all_fights, 0)
+        while len(field.going):
+            if scene.fight.current == GM:
+                if scene.fight.round - before == most_rounds and self._round_is_over():
+                    self.rounds[field.going] = most_rounds
+                    break
+                scene.begin_next_turn()
+            turn = scene.fight
+            if turn.round > announced:
+                announced = turn.round
+                scene.arena.announce(GM, f"Round {announced}".__str__)
+            ready = (field.ask(turn.current, passes_to_act) >= turn.initiative_pass).nonzero()[0]
+            if len(ready):
+                actors = field.seats(turn.current).take(ready)
+                take_action(field, self.squads, field.going.take(ready), actors)
+            scene.end_turn()
+            self._judge(field.changed(standing), turn.round - before)
+            self.tick(1 - len(field.going) / field.size)
+        field.going = self.all_fights
+        scene.end_fight()
+
+    def aftermath(self) -> None:
+        """Whoever is able tends to their own side's dying. Then an hour settles the rest."""
+        field, scene = self.field, self.scene
+        scene.arena.announce(GM, lambda: "The fight is over")
+        for _ in range(AID_ROUNDS):
+            dying = field.survey(is_dying, self.everyone, field.going)
+            field.going = field.going[dying.any(axis=0)]
+            if not len(field.going):
+                return
+            for side in self.sides:
+                self._tend(side)
+            scene.wait(1)
+            self.tick(1)
+        scene.arena.announce(GM, lambda: f"After {counted(AID_ROUNDS, 'round')}, an hour passes")
+        scene.wait(scene.time.hour)
+
+    def recovery(self, seats: Ints, fights: Ints) -> Ints:
+        """For each seat, how many of these survivors were well after each number of days."""
+        tally = np.zeros((len(self.everyone), LONGEST_RECOVERY + 2), np.int64)
+        if len(seats):
+            days = np.concatenate([self._rest(ward) for ward in self.field.wards(seats, fights)])
+            np.add.at(tally, (seats, days), 1)
+        return tally
+
+    def _rest(self, ward: Field) -> Ints:
+        scene, days = ward.scene, np.full(ward.size, LONGEST_RECOVERY + 1)
+        (patient,) = scene.world.cast
+        scene.do(patient, moments.convalesce())
+        for day in range(LONGEST_RECOVERY + 1):
+            mending = ward.ask(patient, is_mending) > 0
+            days[ward.going[~mending & (ward.ask(patient, is_dead) == 0)]] = day
+            ward.going = ward.going[mending]
+            if not len(ward.going):
+                break
+            scene.rest([patient], scene.time.day)
+            self.tick(1)
+        return days
+
+    def _tend(self, side: Ints) -> None:
+        field, fights = self.field, self.field.going
+        for helper in side[:, None]:
+            fights = fights[field.survey(is_dying, side, fights).any(axis=0)]
+            helped = fights[field.survey(is_able, helper, fights)[0] > 0]
+            patients = choose(field, side, field.survey(need, side, helped), needed=True)
+            field.act(AID, helped, helper.repeat(len(helped)), patients)
+
+    def _judge(self, fights: Ints, rounds: int) -> None:
+        """End those of these fights in which at most one side has anybody able."""
+        if not len(fights):
+            return
+        field = self.field
+        standings = field.survey(standing, self.everyone, fights)
+        self.dropped[:, fights] |= standings >= DOWN
+        holding = np.array([(standings[side] & ABLE).any(axis=0) for side in self.sides])
+        over = (holding.sum(axis=0, dtype=np.int16) < 2).nonzero()[0]
+        if len(over):
+            ended = fights.take(over)
+            for side, holds in enumerate(holding):
+                self.winner[ended[holds.take(over)]] = side
+            self.rounds[ended] = rounds
+            going = np.ones(field.size, bool)
+            going[ended] = False
+            field.going = field.going[going.take(field.going)]
+
+    def _round_is_over(self) -> bool:
+        field, turn = self.field, self.scene.fight
+        passes = field.survey(passes_to_act, self.everyone, field.going)
+        return not turn.waiting and bool(passes.max() <= turn.initiative_pass)
+
+    def _survey(self, ask: Ask[int]) -> Ints:
+        return self.field.survey(ask, self.everyone, self.all_fights)

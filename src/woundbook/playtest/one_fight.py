@@ -1,0 +1,63 @@
+"""A field that is a real table: one fight, with every roll thrown and explained."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from woundbook.engine import ACTOR, Step, Who, moments
+from woundbook.engine.arena import Ask
+from woundbook.engine.world import World
+from woundbook.playtest.field import TARGET, Ints
+from woundbook.table.dealer import Dealer
+from woundbook.table.live import Live
+from woundbook.table.state import State
+
+
+class OneFight(Live):
+    def __init__(self, state: State, seed: int) -> None:
+        super().__init__(state.rules, state.world, state.cast, Dealer(Random(seed)))
+        self.size = 1
+        self.going: Ints = np.arange(1)
+        self.rng = np.random.default_rng(seed)
+        self._ids = state.world.cast
+        self._meant: dict[Who | None, Who] = {}
+
+    def do(self, who: Who, step: Step) -> bool:
+        self._steps = 0  # The limit is meant for one line, and a fight is many.
+        return len(self.going) > 0 and super().do(who, step)
+
+    def then(self, step: Step, on: Who | None = None) -> None:
+        super().then(step, self._meant.get(on, on))
+
+    def _owner(self, by: Who | None) -> Who:
+        return super()._owner(self._meant.get(by, by))
+
+    def seats(self, who: Who) -> Ints:
+        return np.full(len(self.going), self._ids.index(who))
+
+    def ask(self, who: Who, ask: Ask[int]) -> Ints:
+        return np.full(len(self.going), int(self.read(who, ask)))
+
+    def survey(self, ask: Ask[int], seats: Ints, fights: Ints) -> Ints:
+        values = np.array([[ask(self.cast[self._ids[seat]])] for seat in seats], np.int64)
+        return values.reshape(len(seats), 1).take(fights, axis=1)
+
+    def changed(self, ask: Ask[int]) -> Ints:
+        return self.going
+
+    def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
+        for actor, target in zip(actors, targets, strict=True):
+            who, whom = self._ids[actor], self._ids[target]
+            deed = "attacks" if step.rule is moments.strike else "tends to"
+            self.announce(who, f"{deed} {self._name(whom)}".__str__)
+            self._meant = {ACTOR: who, TARGET: whom}
+            self.do(who, step)
+            self._meant = {}
+
+    def wards(self, seats: Ints, fights: Ints) -> Iterator[OneFight]:
+        for seat in (self.scene.world.seats[number] for number in seats):
+            alone = State(self.rules, World((seat,)), {seat.who: self.cast[seat.who]})
+            yield OneFight(alone, self.dealer.rng.getrandbits(64))

@@ -1,0 +1,156 @@
+"""What a playtest found, as data. Every figure has its 95% interval."""
+
+from collections.abc import Iterator
+from math import sqrt
+from statistics import NormalDist
+
+import numpy as np
+from msgspec import Struct
+
+from woundbook.playtest.field import Ints
+from woundbook.playtest.scenario import Scenario
+from woundbook.playtest.tally import Tally
+from woundbook.table.replies import percent
+
+Z = NormalDist().inv_cdf(0.975)
+MEASURES = {
+    "wins": "chance of winning",
+    "any_dead": "chance that someone dies",
+    "draws": "chance of a draw",
+    "rounds": "number of rounds",
+    "dead": "chance of dying",
+    "dropped": "chance of dropping",
+    "injured": "chance of a lasting injury",
+    "days": "recovery in days",
+}
+AVERAGES = ("rounds", "days")
+
+
+class Estimate(Struct, frozen=True):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def error(self) -> float:
+        """The standard error."""
+        return (self.high - self.low) / (2 * Z)
+
+
+class Side(Struct, frozen=True):
+    wins: Estimate
+    any_dead: Estimate
+
+
+class Fate(Struct, frozen=True):
+    side: str
+    mob: str
+    dead: Estimate
+    dropped: Estimate
+    """Was dying, or unable to fight, at some point."""
+    injured: Estimate
+    """Lives, with harm that rest alone does not mend."""
+    days: Estimate | None
+    """The average days of rest, given care, in the fights that they survive and get over."""
+    never_well: Estimate | None
+    """The share of those that they survive which a year of rest does not mend."""
+
+
+class Figure(Struct, frozen=True):
+    """One of the MEASURES, of a side, of a character or (with no `who`) of the fight."""
+
+    who: str
+    measure: str
+    estimate: Estimate
+
+    @property
+    def key(self) -> str:
+        return f"{self.who}.{self.measure}" if self.who else self.measure
+
+
+class Report(Struct, frozen=True):
+    fights: int
+    wins: dict[str, float]
+    draws: Estimate
+    rounds: Estimate
+    sides: dict[str, Side]
+    characters: dict[str, Fate]
+    ends_in_round: list[float]
+    """The chance of each length of fight, from 0 rounds up."""
+    game: str
+    rules: str
+    seed: int
+    round_limit: int
+    recoveries: int
+    """The number of fights after which recovery was followed."""
+    notes: tuple[str, ...]
+
+    def figures(self) -> Iterator[Figure]:
+        for measure in ("wins", "any_dead"):
+            for name, side in self.sides.items():
+                yield Figure(name, measure, getattr(side, measure))
+        yield Figure("", "draws", self.draws)
+        yield Figure("", "rounds", self.rounds)
+        for name, fate in self.characters.items():
+            for measure in ("dead", "dropped", "injured", "days"):
+                if estimate := getattr(fate, measure):
+                    yield Figure(name, measure, estimate)
+
+
+def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> Report:
+    rules, seats, fights = scenario.state.rules, scenario.state.world.seats, tally.fights
+    sides = {
+        name: Side(share(tally.wins[number], fights), share(tally.bereaved[number], fights))
+        for number, name in enumerate(dict.fromkeys(seat.side for seat in seats))
+    }
+    characters = {}
+    for number, seat in enumerate(seats):
+        days = tally.days[number]
+        characters[seat.name] = Fate(
+            seat.side,
+            seat.mob,
+            share(tally.dead[number], fights),
+            share(tally.dropped[number], fights),
+            share(tally.injured[number], fights),
+            average(days[:-1]) if days[:-1].any() else None,
+            share(days[-1], days.sum()) if days.any() else None,
+        )
+    return Report(
+        fights,
+        {name: side.wins.value for name, side in sides.items()},
+        share(tally.wins[-1], fights),
+        average(tally.rounds),
+        sides,
+        characters,
+        (np.trim_zeros(tally.rounds, "b") / fights).tolist(),
+        rules.game.title,
+        str(rules),
+        seed,
+        len(tally.rounds) - 1,
+        min(recoveries, fights),
+        scenario.notes,
+    )
+
+
+def share(some: int, of: int) -> Estimate:
+    """With Wilson's interval, which also holds for what never or always happened."""
+    p, pull = float(some / of), float(Z * Z / of)
+    middle = (p + pull / 2) / (1 + pull)
+    half = sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull)
+    return Estimate(p, middle - half if some else 0.0, middle + half if some < of else 1.0)
+
+
+def average(counts: Ints) -> Estimate:
+    """Of values that each came up as often as their place in `counts` says."""
+    values, size = np.arange(len(counts)), int(counts.sum())
+    mean = int(values @ counts) / size
+    half = Z * sqrt(float(((values - mean) ** 2 * counts).sum()) / max(1, size - 1) / size)
+    return Estimate(mean, max(0.0, mean - half), mean + half)
+
+
+def written(measure: str, value: float) -> str:
+    return f"{value:.1f}" if measure in AVERAGES else percent(value)
+
+
+def subject(who: str, measure: str) -> str:
+    return f"{who}: {MEASURES[measure]}" if who else MEASURES[measure].capitalize()

@@ -1,0 +1,166 @@
+"""Who fights whom: a script or a table's state, perhaps with other rules or other numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from woundbook.engine import Rules, moments, spelled
+from woundbook.engine.world import Seat
+from woundbook.errors import Illegal, Invalid, either
+from woundbook.journal.bestiary import template
+from woundbook.playtest.one_fight import OneFight
+from woundbook.playtest.tactics import squads
+from woundbook.shelf import Shelf, game_names
+from woundbook.table.dealer import Dealer
+from woundbook.table.language import Sentence, Word, quote, sentences
+from woundbook.table.names import folded
+from woundbook.table.play import LOOKING, Play
+from woundbook.table.scripts import Script
+from woundbook.table.state import State
+
+Source = State | Script | str
+"""A table as it stands, or a script that sets one up."""
+PARTY, FOES = "party", "foes"
+
+
+class Setting(Struct, frozen=True):
+    """A stat of the characters, mob or side called `who`. With no `who`, a key of the rules."""
+
+    who: str
+    key: str
+    value: str
+
+
+class Scenario(Struct, frozen=True):
+    """In its state everyone is alive and has a side."""
+
+    state: State
+    notes: tuple[str, ...] = ()
+
+
+def set_up(
+    source: Source, shelf: Shelf, seed: int, rules: str = "", settings: Sequence[Setting] = ()
+) -> Scenario:
+    """`rules` are the words of a `rules` line: in place of the source's if they name a game."""
+    words = [word for sentence in sentences(rules) for word in sentence.words]
+    options = {s.key: s.value for s in settings if not s.who}
+
+    def choose(
+        game: str, houses: Sequence[str], given: Mapping[str, str], in_force: Rules | None
+    ) -> Rules:
+        more = [word.text.removeprefix("+") for word in words if word.key is None]
+        if more and more[0].casefold() in game_names():
+            if more[0].casefold() != game:
+                raise Invalid(f"these characters are made for {game}, so cannot play {more[0]}")
+            houses, given, more = (), {}, more[1:]
+        typed = {spelled(word.key): word.text for word in words if word.key is not None}
+        chosen = [*houses, *filter(None, more)]
+        return shelf.choose(game, chosen, {**given, **typed, **options}, in_force)
+
+    start = source if isinstance(source, State) else State()
+    play = Play(start, Dealer(Random(seed)), choose, bestiary=template)
+    unused = [setting for setting in settings if setting.who]
+    if isinstance(source, State):
+        now = source.rules
+        changed = choose(now.game.name, [house.name for house in now.houses], now.options, now)
+        play = Play(start, play.dealer, lambda *_: changed)
+        play.run(sentences(f"rules {now.game.name}"))
+    else:
+        script = Script(source) if isinstance(source, str) else source
+        # What a script expects is true only of its own rules and numbers.
+        skipped = {*LOOKING} - (set() if rules or settings else {"expect"})
+        for number, line in script.lines():
+            with script.at(number):
+                said = [s for s in sentences(line) if s.verb not in skipped]
+                play.run([_with(settings, sentence, unused) for sentence in said])
+        if play.state.chosen is None:
+            raise Invalid(f"{script.source}: no game is chosen: start with a line like `rules red`")
+    for setting in unused:
+        play.run(sentences(_set(setting, play.state.world.seats)))
+
+    state = _with_sides(_without_the_dead(play.state))
+    rolled = ", ".join(dict.fromkeys(roll.purpose for roll in play.rolls))
+    notes = [f"The script's own rolls ({rolled}) were made once, for every fight."] * bool(rolled)
+    return Scenario(state, (*notes, *_unarmed(state)))
+
+
+def _with(settings: Sequence[Setting], sentence: Sentence, unused: list[Setting]) -> Sentence:
+    """A stat goes into the `add` itself, so that those that follow from it change too."""
+    if sentence.verb != "add" or len(sentence.words) < 2:
+        return sentence
+    verb, name, *words = sentence.words
+    names = {"all", folded(name.text)}
+    names |= {folded(word.text) for word in words if spelled(word.key or "") == "side"}
+    names |= {PARTY for word in words if spelled(word.typed) == "pc"}
+    for setting in settings:
+        if folded(setting.who) in names:
+            words = [word for word in words if _key(word) != setting.key]
+            words.append(Word((setting.value,), setting.key, typed=setting.value))
+            unused[:] = [other for other in unused if other != setting]
+    return replace(sentence, words=(verb, name, *words))
+
+
+def _key(word: Word) -> str:
+    if word.key is None and re.fullmatch(r"[xX×][0-9]+", word.text):
+        return "count"
+    return spelled(word.text if word.key is None else word.key)
+
+
+def _set(setting: Setting, seats: Sequence[Seat]) -> str:
+    who = folded(setting.who)
+    group = [quote(seat.name) for seat in seats if who in (folded(seat.mob), folded(seat.side))]
+    return (
+        f"set {','.join(group) or quote(setting.who)} {quote(setting.key)}={quote(setting.value)}"
+    )
+
+
+def _without_the_dead(state: State) -> State:
+    scene = OneFight(state, 0).scene
+    living = {who: c for who, c in state.cast.items() if not c.dead}
+    for who in state.cast.keys() - living.keys():
+        if scene.world.fight is not None:
+            scene.withdraw(who)
+    seats = tuple(seat for seat in state.world.seats if seat.who in living)
+    return State(state.rules, replace(scene.world, seats=seats), living)
+
+
+def _with_sides(state: State) -> State:
+    """Those with no side join their own kind: PCs against the rest."""
+    seats = state.world.seats
+    if not seats:
+        raise Illegal("there is nobody to fight: `add` characters, each with a side=")
+    spelling = {folded(seat.side): seat.side for seat in reversed(seats)}
+
+    def side_of(seat: Seat) -> str:
+        if seat.side:
+            return spelling[folded(seat.side)]
+        if not any(other.pc for other in seats):
+            raise Illegal(f"{seat.name} has no side: give everyone a side=, or mark the PCs `pc`")
+        alike = sorted({side_of(s) for s in seats if s.side and s.pc == seat.pc})
+        if len(alike) > 1:
+            raise Illegal(f"{seat.name} has no side: give side={either(alike)}")
+        return alike[0] if alike else PARTY if seat.pc else FOES
+
+    sided = tuple(replace(seat, side=side_of(seat)) for seat in seats)
+    if len({seat.side for seat in sided}) < 2:
+        raise Illegal(f"there is nobody to fight: everyone alive is on the side {sided[0].side!r}")
+    return replace(state, world=replace(state.world, seats=sided))
+
+
+def _unarmed(state: State) -> Iterator[str]:
+    """Tries each attack at a table, where one that the rules refuse says whose it is."""
+    seats, idle = state.world.seats, []
+    for squad in squads(seats):
+        for seat in squad.members.nonzero()[0][:, None]:
+            table, who = OneFight(state, 0), seats[seat[0]].who
+            table.do(who, moments.set_initiative(0))
+            table.act(squad.attack, table.going, seat, squad.foes[:1])
+            if not table.rolls and not state.cast[who].hindrance and state.cast[who].able:
+                idle.append(seats[seat[0]].name)
+    if idle:
+        yield f"Without a weapon, these never attack: {', '.join(idle)}."

@@ -1,0 +1,99 @@
+"""Whom a fighter attacks or tends to. Each choice is a rank, lowest first, with ties by lot."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from woundbook.engine import Character, Step, moments
+from woundbook.engine.arena import Ask
+from woundbook.engine.world import Seat
+from woundbook.errors import Invalid
+from woundbook.playtest.field import TARGET, Field, Ints
+
+NEVER = 30_000
+LAST_RESORT = 15_000
+NOBODY = -1
+AID = moments.give_aid(TARGET)
+OPPOSITES = (("focus", "spread"), ("finish", "leave"))
+
+
+@cache
+def priority(focus: bool, finish: bool) -> Ask[int]:
+    def rank(c: Character) -> int:
+        if not c.able and not (finish and c.dying):
+            return NEVER
+        weakness = min(max(0, c.vitality), LAST_RESORT - 1) if focus else 0
+        return weakness + (0 if c.dying == finish else LAST_RESORT)
+
+    return rank
+
+
+def need(c: Character) -> int:
+    return 0 if c.dying else NEVER
+
+
+class Squad(NamedTuple):
+    """Those of one side who fight in the same way."""
+
+    members: Ints
+    """For each seat, whether it is one of them."""
+    friends: Ints
+    foes: Ints
+    rank: Ask[int]
+    attack: Step
+    medic: bool
+
+
+def squads(seats: Sequence[Seat]) -> Iterator[Squad]:
+    for seat in seats:
+        for one, other in OPPOSITES:
+            if {one, other} <= seat.tactics:
+                raise Invalid(f"{seat.name} has the tactics {one} and {other}: keep one of them")
+    for side, tactics in dict.fromkeys((seat.side, seat.tactics) for seat in seats):
+        friendly = np.array([seat.side == side for seat in seats])
+        yield Squad(
+            friendly & np.array([seat.tactics == tactics for seat in seats]),
+            np.flatnonzero(friendly),
+            np.flatnonzero(~friendly),
+            priority("focus" in tactics, "finish" in tactics),
+            moments.strike(TARGET, "head" if "head" in tactics else None),
+            "medic" in tactics,
+        )
+
+
+def take_action(field: Field, teams: Sequence[Squad], fights: Ints, actors: Ints) -> None:
+    """A medic tends to a dying friend if there is one. Everyone else attacks."""
+    deeds: dict[Step, list[tuple[Ints, Ints, Ints]]] = {}
+    for squad in teams:
+        theirs = squad.members.take(actors).nonzero()[0]
+        where, who = fights.take(theirs), actors.take(theirs)
+        if squad.medic and len(who):
+            needs = field.survey(need, squad.friends, where)
+            needs[squad.friends[:, None] == who] = NEVER
+            patients = choose(field, squad.friends, needs)
+            busy = patients != NOBODY
+            deeds.setdefault(AID, []).append((where[busy], who[busy], patients[busy]))
+            where, who = where[~busy], who[~busy]
+        if len(who):
+            deeds.setdefault(squad.attack, []).append((where, who, _foes(field, squad, where)))
+    for step, parts in deeds.items():
+        field.act(step, *map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _foes(field: Field, squad: Squad, fights: Ints) -> Ints:
+    if len(squad.foes) == 1:
+        return squad.foes.repeat(len(fights))
+    return choose(field, squad.foes, field.survey(squad.rank, squad.foes, fights), needed=True)
+
+
+def choose(field: Field, seats: Ints, ranks: Ints, needed: bool = False) -> Ints:
+    """In each fight, one of the seats that rank best. Unless `needed`, it may be NOBODY."""
+    best = ranks.min(axis=0)
+    so_far = (ranks == best).astype(np.int16)
+    for row in range(1, len(seats)):  # Many times faster than cumsum, on such wide rows.
+        so_far[row] += so_far[row - 1]
+    lot = (field.rng.random(len(best), np.float32) * so_far[-1]).astype(np.int16)
+    chosen = seats.take((so_far[:-1] <= lot).sum(axis=0, dtype=np.int16))
+    return chosen if needed else np.where(best == NEVER, NOBODY, chosen)

@@ -1,0 +1,26 @@
+"""Counts of what happened in some fights. They add up, so any number of fights fits in memory."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from woundbook.playtest.field import Ints
+
+
+class Tally(Struct, frozen=True, eq=False):
+    fights: int
+    wins: Ints
+    """By side, and then the draws."""
+    rounds: Ints
+    """By the number of rounds."""
+    bereaved: Ints
+    """By side: the fights in which any of them died."""
+    dead: Ints
+    dropped: Ints
+    injured: Ints
+    days: Ints
+    """By seat, and then by days of rest. The last column holds those who never got well."""
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
