@@ -1,0 +1,130 @@
+"""`woundbook odds`: the odds of a script."""
+
+import csv
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import click
+
+from woundbook.cli import options
+from woundbook.cli.output import show, show_json
+from woundbook.odds import BUDGET, Distribution, Progress
+from woundbook.odds.distribution import interval
+from woundbook.odds.methods import MAX_RUNS
+from woundbook.table import question_charts as charts
+from woundbook.table.commands.roster import written
+from woundbook.table.question_scripts import distribution_of_script, odds_of_script
+from woundbook.table.replies import Odds, Reply
+from woundbook.table.state import plain
+
+MAX_BUDGET = 3600
+QUIET_SECONDS = 0.5
+
+
+@click.command("odds")
+@click.argument("file")
+@click.option("--of", multiple=True, metavar="KEYS", help="What to ask, such as Rex.dead,Rex.hp.")
+@click.option(
+    "--runs", type=click.IntRange(1, MAX_RUNS), metavar="N", help="Simulate this many runs."
+)
+@options.seed
+@click.option(
+    "--budget",
+    type=click.FloatRange(0, MAX_BUDGET),
+    default=BUDGET,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to try for an exact answer before simulating.",
+)
+@options.as_json
+@click.option("--csv", "as_csv", is_flag=True, help="Print one row for each outcome.")
+@options.load
+def odds(
+    file: str, of: tuple[str, ...], as_json: bool, as_csv: bool, load: tuple[Path, ...], **how: Any
+) -> None:
+    """The odds of how a script ends. Typed dice count as given. FILE may be -."""
+    if as_json and as_csv:
+        raise click.UsageError("give either --json or --csv")
+    if (as_json or as_csv) and not of:
+        raise click.UsageError("say what to ask with --of, as in: --of Rex.dead,Rex.hp")
+    script, choose = options.read_script(file), options.shelf_for(load, file).choose
+    if not of:
+        with _progress() as progress:
+            outlook = odds_of_script(script, choose, progress=progress, **how)
+        show(Reply((outlook,)))
+        return
+    with _progress() as progress:
+        keys = ",".join(of).split(",")
+        found = distribution_of_script(script, choose, keys, progress=progress, **how)
+    if as_json:
+        show_json(_document(found))
+    elif as_csv:
+        click.echo(_csv(found), nl=False)
+        if not found.exact:
+            click.echo(found.method, err=True)
+    else:
+        show(Reply((_bars(found),)))
+
+
+@contextmanager
+def _progress() -> Iterator[Progress | None]:
+    """A line on the terminal, once the work has taken long enough to wonder."""
+    due, drawn = monotonic() + QUIET_SECONDS, False
+
+    def draw(done: float) -> None:
+        nonlocal due, drawn
+        if monotonic() > due:
+            due, drawn = monotonic() + 0.1, True
+            click.echo(f"\rWorking: {done:4.0%} (Ctrl-C stops)", err=True, nl=False)
+
+    try:
+        yield draw if sys.stderr.isatty() else None
+    finally:
+        if drawn:
+            click.echo(f"\r{'':30}\r", err=True, nl=False)
+
+
+def _bars(found: Distribution) -> Odds:
+    groups = [charts.spread(field, found.marginal(field)) for field in found.fields]
+    return Odds("", found.exact, found.method, tuple(groups))
+
+
+def _chance(p: float, runs: int | None) -> dict[str, float]:
+    low, high = interval(p, runs)
+    return {"p": p, "low": low, "high": high} if runs else {"p": p}
+
+
+def _document(found: Distribution) -> dict[str, Any]:
+    return {
+        "fields": found.fields,
+        "exact": found.exact,
+        "outcomes": [
+            {"values": [plain(value) for value in values], **_chance(p, found.runs)}
+            for values, p in found.outcomes.items()
+        ],
+        "cut": found.cut,
+        "runs": found.runs,
+        "seed": found.seed,
+        "method": found.method,
+    }
+
+
+def _csv(found: Distribution) -> str:
+    text = io.StringIO()
+    rows = csv.writer(text, lineterminator="\n")
+    rows.writerow([*map(_cell, found.fields), *_chance(0, found.runs)])
+    for values, p in found.outcomes.items():
+        rows.writerow([*map(_cell, values), *_chance(p, found.runs).values()])
+    return text.getvalue()
+
+
+def _cell(value: Any) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    text = written(plain(value))
+    risky = not isinstance(value, int | float) and text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if risky else text

@@ -1,0 +1,51 @@
+"""A crowd is many possible casts, each with a weight. Every way of finding odds is a kind of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Self, TypeVar
+
+from woundbook.engine import Character, Step, Who
+from woundbook.engine.arena import Ask
+from woundbook.odds.outcomes import Ending, Typed
+
+T = TypeVar("T", bound=Hashable)
+Probe = tuple[Who, Ask[Any]]
+Values = tuple[Any, ...]
+Tally = dict[Values, float]
+
+
+class Crowd(ABC):
+    """A method that returns crowds may use this one up, except `begun`."""
+
+    @abstractmethod
+    def do(self, who: Who, step: Step, typed: Typed) -> tuple[bool, dict[Ending, Self]]:
+        """Whether anything could have changed, and the casts in which the step ended each way."""
+
+    @abstractmethod
+    def entered(self, who: Who, character: Character) -> Self: ...
+
+    @abstractmethod
+    def tally(self, probes: Sequence[Probe]) -> Tally:
+        """The weight of each combination of values."""
+
+    @abstractmethod
+    def split(self, probes: Sequence[Probe], verdict: Callable[[Values], T]) -> dict[T, Self]:
+        """The casts that get each verdict."""
+
+    @abstractmethod
+    def begun(self, careful: bool) -> Self:
+        """The crowd for a command to work on. If `careful`, its parts can be `undone`."""
+
+    @abstractmethod
+    def undone(self) -> Self | None:
+        """These casts as they were when the command began, if that is known."""
+
+    @abstractmethod
+    def merged(self, others: Sequence[Self]) -> Self:
+        """All the casts in one crowd, now that the command is over."""
+
+    def rankings(self, cast: Sequence[Who], rank: Ask[int]) -> dict[tuple[Who, ...], Self]:
+        def order(ranks: Values) -> tuple[Who, ...]:
+            return tuple([cast[i] for i in sorted(range(len(cast)), key=lambda i: -ranks[i])])
+
+        return self.split([(who, rank) for who in cast], order)

@@ -1,0 +1,28 @@
+"""How much work a question may take, and how far along it is."""
+
+from collections.abc import Callable
+from math import inf
+from time import thread_time
+
+from woundbook.dice import TooBig
+
+Progress = Callable[[float], None]
+"""Is told how much is done, from 0 to 1. It may raise to cancel."""
+
+NEGLIGIBLE = 1e-20
+"""A state that is less likely is dropped, or a run of luck could be followed for ever."""
+MAX_WAVES = 20_000
+"""The most steps, one after another, that a single step may lead to."""
+
+
+class Effort:
+    """The budget is in seconds of this thread's processor time, so load does not eat into it."""
+
+    def __init__(self, budget: float = inf, progress: Progress | None = None) -> None:
+        self.deadline, self.progress, self.done = thread_time() + budget, progress, 0.0
+
+    def check(self) -> None:
+        if self.progress is not None:
+            self.progress(self.done)
+        if self.deadline < inf and thread_time() > self.deadline:
+            raise TooBig("it would take too long")

@@ -1,0 +1,144 @@
+"""A question, and how it is put to any kind of crowd."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from operator import itemgetter
+
+from msgspec import Struct
+
+from woundbook.engine import Character, Rules, Who
+from woundbook.engine.scene import is_dead
+from woundbook.engine.world import World
+from woundbook.odds.branches import Branches, Play, in_plain_sight, play
+from woundbook.odds.crowd import Crowd, Probe, Tally
+from woundbook.odds.distribution import Distribution, in_order
+from woundbook.odds.effort import Effort
+
+MAX_REPEATS = 1_000
+"""How long `until` keeps trying."""
+TAIL = 1e-14
+"""`until` stops when this little is still undecided."""
+REPEATS, NEVER, LATER = "repeats", "never", "later"
+
+
+class Move(Struct, frozen=True):
+    """One command. After one with a `mark`, who is alive is noted."""
+
+    play: Play
+    mark: str = ""
+    where: Callable[[], AbstractContextManager[None]] = nullcontext
+    """Adds its place in a file to an error."""
+
+
+class Question(Struct, frozen=True):
+    rules: Rules
+    world: World
+    cast: Mapping[Who, Character]
+    moves: Sequence[Move]
+    wanted: Mapping[Hashable, Sequence[Probe]] = {}
+    """For each topic, the values whose joint distribution is wanted."""
+    until: Probe | None = None
+    """Repeat the moves until this is true. The only topic is then `REPEATS`."""
+    reorders: bool = False
+    """A move picks someone out of the turn order by name, so stand-ins cannot hold its places."""
+
+
+class Findings(Struct):
+    """A tally for each topic, and for each (mark, who) that of being dead."""
+
+    tallies: dict[Hashable, Tally] = {}
+    runs: int | None = None
+    seed: int | None = None
+    too_big: str = ""
+    """Why it was simulated, if that was not asked for."""
+
+    def note(self, topic: Hashable, tally: Tally) -> None:
+        kept = self.tallies.setdefault(topic, {})
+        for values, weight in tally.items():
+            kept[values] = kept.get(values, 0.0) + weight
+
+    def chance(self, topic: Hashable, *values: Hashable) -> float:
+        return min(1.0, self.tallies[topic].get(values, 0.0) / (self.runs or 1))
+
+    def distribution(self, topic: Hashable, fields: tuple[str, ...]) -> Distribution:
+        outcomes = {
+            tuple([tuple(sorted(v)) if isinstance(v, frozenset) else v for v in values]): min(
+                1.0, weight / (self.runs or 1)
+            )
+            for values, weight in self.tallies[topic].items()
+        }
+        return Distribution(fields, in_order(outcomes), self.runs, self.seed, self.too_big)
+
+
+class Inquiry:
+    """Adds to the findings what one crowd shows. `share` is its part of all the work."""
+
+    def __init__(
+        self, question: Question, findings: Findings, effort: Effort, share: float = 1.0
+    ) -> None:
+        self.question, self.findings, self.effort, self.share = question, findings, effort, share
+        self._start = effort.done
+        self._excused: set[Play] = set()
+        """Moves that have been allowed in some casts and refused in others."""
+
+    def put_to(self, crowd: Crowd) -> None:
+        question = self.question
+        branches = {in_plain_sight(question.world): crowd}
+        if question.until is not None:
+            self._repeat(branches, question.until)
+            return
+        for number, move in enumerate(question.moves):
+            self._reached(number / len(question.moves))
+            branches, _ = self._play(branches, move)
+            for world, crowd in branches.items() if move.mark else ():
+                for who in world.cast:
+                    self.findings.note((move.mark, who), crowd.tally([(who, is_dead)]))
+        for topic, probes in question.wanted.items():
+            for crowd in branches.values():
+                self.findings.note(topic, crowd.tally(probes))
+        self._reached(1)
+
+    def _repeat(self, branches: Branches, until: Probe) -> None:
+        whole, left, rest = _weight(branches), 0.0, LATER
+        for repeats in range(MAX_REPEATS + 1):
+            stirred, worlds = not repeats, set(branches)
+            for move in self.question.moves if repeats else ():
+                branches, moved = self._play(branches, move)
+                self._excused.add(move.play)
+                stirred |= moved
+            going: Branches = {}
+            for world, crowd in branches.items():
+                parts = crowd.split([until], itemgetter(0))
+                if True in parts:
+                    self.findings.note(REPEATS, {(repeats,): parts[True].tally([])[()]})
+                if False in parts:
+                    going[world] = parts[False]
+            branches, left = going, _weight(going)
+            self._reached(max(1 - left / whole, repeats / MAX_REPEATS))
+            if left < TAIL:
+                return
+            if not stirred and (worlds == set(branches) or self._at_rest(branches)):
+                rest = NEVER
+                break
+        self.findings.note(REPEATS, {(rest,): left})
+
+    def _at_rest(self, branches: Branches) -> bool:
+        """Nothing would come of a whole day, with its turns and its midnight."""
+        rules = self.question.rules
+        return not play(rules, branches, lambda s: s.wait(s.time.day), self.effort).stirred
+
+    def _play(self, branches: Branches, move: Move) -> tuple[Branches, bool]:
+        with move.where():
+            played = play(self.question.rules, branches, move.play, self.effort)
+            if played.refusal is not None:
+                if not played.allowed and move.play not in self._excused:
+                    raise played.refusal
+                self._excused.add(move.play)
+        return played.branches, played.stirred
+
+    def _reached(self, fraction: float) -> None:
+        self.effort.done = self._start + self.share * fraction
+
+
+def _weight(branches: Branches) -> float:
+    return sum([crowd.tally([])[()] for crowd in branches.values()])

@@ -1,0 +1,55 @@
+"""Chooses the moments in a question at which to say who is still alive."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from woundbook.engine.clock import Time
+from woundbook.errors import Invalid
+from woundbook.odds import Move
+from woundbook.table.calls import unrolled
+from woundbook.table.language import Sentence, sentences
+from woundbook.table.question_words import moves
+
+MOST_MARKS = 12
+
+
+def marked(time: Time, line: Sequence[Sentence]) -> tuple[list[Move], str]:
+    """The line's moves, and what their marks count: its repeats, or else the time waited."""
+    plan = moves(unrolled(line))
+    if line[-1].verb == "repeat":
+        count, _, body = line[-1].rest.partition(":")
+        each = len(moves(unrolled(sentences(body))))
+        times = int(count) if each else 0
+        for n in _stops(times):
+            place = len(plan) - 1 - (times - n) * each
+            plan[place] = replace(plan[place], mark=str(n))
+        return plan, "repeat"
+    waits = [_rounds(time, sentence) for sentence in line]
+    stops, clock, plan = _stops(sum(waits)), 0, []
+    if sum(waits) > time.minute:
+        # The dying mostly die soon, so even stops in a long wait would all say the same.
+        spans = (1, 2, 3, 5, 10, time.minute, 10 * time.minute, time.hour, time.day, 7 * time.day)
+        stops = [*sorted({span for span in spans if span < sum(waits)}), sum(waits)]
+    for sentence, rounds in zip(line, waits, strict=True):
+        end = clock + rounds
+        plan += [] if rounds else moves(unrolled([sentence]))
+        for stop in sorted({stop for stop in (*stops, end) if clock < stop <= end}):
+            mark = time.span(stop) if stop in stops else ""
+            plan += moves(sentences(f"wait {stop - clock} rounds"), mark=mark)
+            clock = stop
+    return plan, "round"
+
+
+def _stops(last: int) -> list[int]:
+    step = max(1, -(-last // MOST_MARKS))
+    return [*range(step, last, step), last] if last else []
+
+
+def _rounds(time: Time, sentence: Sentence) -> int:
+    """The length of a plain wait, which can be played in parts. Otherwise 0."""
+    if sentence.verb == "wait" and not sentence.brackets:
+        with suppress(Invalid):
+            return time.read(" ".join(word.typed for word in sentence.words[1:]))
+    return 0

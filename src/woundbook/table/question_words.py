@@ -1,0 +1,103 @@
+"""Reads the words of a question: its commands, its keys and its condition."""
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from random import Random
+from typing import Any
+
+from woundbook.engine import Rules, spelled
+from woundbook.engine.arena import Ask
+from woundbook.engine.commands import whole_number
+from woundbook.engine.world import Seat
+from woundbook.errors import Invalid, Refused, unknown
+from woundbook.odds import Move, Question
+from woundbook.odds.crowd import Probe
+from woundbook.table.calls import call
+from woundbook.table.commands.roster import is_written
+from woundbook.table.dealer import Dealer
+from woundbook.table.language import Sentence
+from woundbook.table.live import Live
+from woundbook.table.names import Names
+from woundbook.table.state import State, plain
+
+PASSED_OVER = ("show", "help", "log", "roll", "odds")
+CASTING = ("add", "remove", "rename")
+REORDERING = ("add", "remove", "initiative", "delay")
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+MAX_KEYS = 200
+
+
+def moves(commands: Iterable[Sentence], **traits: Any) -> list[Move]:
+    """The repeats of a command are one and the same move."""
+    made: dict[Sentence, Move] = {}
+    return [
+        made.setdefault(sentence, Move(partial(call, sentence), **traits))
+        for sentence in commands
+        if sentence.verb not in PASSED_OVER
+    ]
+
+
+def asked(state: State, commands: Sequence[Sentence], plan: Sequence[Move], **of: Any) -> Question:
+    verbs = [sentence.verb for sentence in commands]
+    in_a_fight = verbs if state.world.fight else verbs[(*verbs, "fight").index("fight") :]
+    reorders = any(verb in REORDERING for verb in in_a_fight)
+    return Question(state.rules, state.world, state.cast, plan, reorders=reorders, **of)
+
+
+def seats_after(state: State, commands: Iterable[Sentence]) -> tuple[Seat, ...]:
+    """Who will be at the table, which does not depend on any dice."""
+    live = Live(state.rules, state.world, state.cast, Dealer(Random(0)))
+    for sentence in commands:
+        if sentence.verb in CASTING:
+            with suppress(Refused):
+                call(sentence, live.scene)
+    return live.scene.world.seats
+
+
+def keys(rules: Rules, seats: Sequence[Seat], words: Iterable[str]) -> list[tuple[str, Probe]]:
+    """Each `Rex.hp` or `g1-4.dead` as the full name of a field, and how to read it."""
+    found: list[tuple[str, Probe]] = []
+    names = {seat.who: seat.name for seat in seats}
+    for word in words:
+        name, _, typed = word.strip().rpartition(".")
+        if not name or not typed:
+            raise Invalid(f"{word[:40]!r} is not a name and a key, such as Rex.hp")
+        if (key := spelled(typed)) not in rules.keys:
+            raise unknown("key", typed, rules.keys)
+        for who in Names().targets([name.strip('"“”')], seats):
+            found.append((f"{names[who]}.{key}", (who, rules.keys[key])))
+    if not 0 < len(found) <= MAX_KEYS:
+        raise Invalid(f"ask for 1 to {MAX_KEYS} keys, such as Rex.hp")
+    return found
+
+
+def condition(rules: Rules, seats: Sequence[Seat], text: str) -> tuple[str, Probe]:
+    """`Rex.dead`, `Rex.hp<10` or `Rex.state=serious`: with the name in full, and as a probe."""
+    key, *compared = re.split(r"\s*(<=|>=|!=|==?|<|>)\s*", text.strip(), maxsplit=1)
+    (field, (who, ask)), *others = keys(rules, seats, [key])
+    if others:
+        raise Invalid(f"until waits for one character, and {key!r} is several")
+    sign, value = compared or ("", "")
+    if sign and not value:
+        raise Invalid(f"a value is missing after {text.strip()!r}")
+    return field + sign + value, (who, _test(ask, field, sign, value))
+
+
+@lru_cache(maxsize=256)
+def _test(ask: Ask[Any], field: str, sign: str, text: str) -> Callable[[Any], bool]:
+    if not sign:
+        return lambda c: bool(ask(c))
+    if sign not in COMPARISONS:
+        return lambda c: is_written(plain(ask(c)), (text,)) != (sign == "!=")
+    limit = whole_number(text, -(10**9), 10**9)
+
+    def compare(c: Any) -> bool:
+        value = ask(c)
+        if not isinstance(value, int | float | None):
+            raise Invalid(f"{field} is not a number, so it cannot be {sign} {text}")
+        return value is not None and bool(COMPARISONS[sign](value, limit))
+
+    return compare
