@@ -1,8 +1,13 @@
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, max_examples=40, suppress_health_check=HealthCheck
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=HealthCheck,
+    phases=[Phase.explicit, Phase.generate],
 )
 settings.load_profile("quick")
 

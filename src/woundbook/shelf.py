@@ -102,10 +102,11 @@ class Shelf:
     def reopen(self, stored: StoredRules) -> tuple[Rules, list[str]]:
         """A campaign's rules, or as much of them as can be had, and the house rules that cannot."""
         chosen = game(stored.game)
+        shipped = {(house.name, house.text): house for house in chosen.house_rules}
         found = {
             name: self._code(stored.game, name)
             if text is None
-            else _from_toml(name, text, stored.game)
+            else shipped.get((name, text)) or _from_toml(name, text, stored.game)
             for name, text in stored.houses
         }
         houses = tuple(house for house in found.values() if house)

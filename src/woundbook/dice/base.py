@@ -1,7 +1,7 @@
 """What a rule rolls."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from random import Random
 from typing import Generic, TypeVar
@@ -19,6 +19,9 @@ class Dice(ABC, Generic[T]):
     A subclass gives `read` and `outcomes`. Dice of one class are equal when they pass the same
     arguments to this constructor, so pass as `key` whatever else makes them differ.
     """
+
+    words: tuple[str, ...] = ()
+    """What an answer may hold in place of the faces."""
 
     def __init__(
         self,
@@ -55,6 +58,17 @@ class Dice(ABC, Generic[T]):
             while faces[-1] in self.rolls_on:
                 faces.append(throw_die(rng, sides))
         return Answer(tuple(faces))
+
+    def needs(self, passes: Callable[[T], bool]) -> str:
+        """The roll that passes, in words, where that is one run of numbers."""
+        verdicts = sorted((r, passes(r)) for r, _ in self.odds if isinstance(r, int))
+        good = [result for result, passed in verdicts if passed]
+        if 0 < len(good) < len(verdicts):
+            if all(passed for _, passed in verdicts[: len(good)]):
+                return f"{good[-1]} or less"
+            if all(passed for _, passed in verdicts[-len(good) :]):
+                return f"{good[0]} or more"
+        return ""
 
     @cached_property
     def odds(self) -> Sequence[tuple[T, float]]:

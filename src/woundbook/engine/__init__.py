@@ -2,14 +2,16 @@
 
 from woundbook.engine import moments
 from woundbook.engine.body import AT, LIMBS, LOCATIONS, in_words
-from woundbook.engine.book import Book
+from woundbook.engine.book import Book, Count, Positive, Row
 from woundbook.engine.character import Character, Skill, change
 from woundbook.engine.clock import Time, counted
 from woundbook.engine.commands import (
     AMOUNT,
+    ANY_DAMAGE,
     DAMAGE,
     DISTANCE,
     NAME,
+    OPPONENTS,
     TARGETS,
     Command,
     Param,
@@ -18,6 +20,7 @@ from woundbook.engine.commands import (
     command,
     damage_dice,
     flag,
+    meters,
     modifier,
     number,
     several,
@@ -30,7 +33,7 @@ from woundbook.engine.helpers import BASE, BY, Helper, assist, lend_a_hand, must
 from woundbook.engine.rules import Rules
 from woundbook.engine.scene import Scene
 from woundbook.engine.sheet import Action, Bar, Boxes, Label, Mark, Sheet, Spot
-from woundbook.engine.stats import HP, Stat, layers
+from woundbook.engine.stats import HP, Stat, as_new, layers
 from woundbook.engine.steps import (
     ACTOR,
     GM,
@@ -41,12 +44,14 @@ from woundbook.engine.steps import (
     rule,
     rule_changing_only,
     rule_even_if_dead,
+    summed,
 )
 from woundbook.engine.timers import Countdown, countdown, keep_busy
 
 __all__ = [
     "ACTOR",
     "AMOUNT",
+    "ANY_DAMAGE",
     "AT",
     "ATTACKER",
     "BASE",
@@ -58,6 +63,7 @@ __all__ = [
     "LIMBS",
     "LOCATIONS",
     "NAME",
+    "OPPONENTS",
     "TARGETS",
     "Action",
     "Bar",
@@ -66,6 +72,7 @@ __all__ = [
     "Character",
     "Command",
     "Context",
+    "Count",
     "Countdown",
     "Game",
     "Helper",
@@ -73,6 +80,8 @@ __all__ = [
     "Label",
     "Mark",
     "Param",
+    "Positive",
+    "Row",
     "Rule",
     "Rules",
     "Scene",
@@ -83,6 +92,7 @@ __all__ = [
     "Step",
     "Time",
     "Who",
+    "as_new",
     "assist",
     "change",
     "character",
@@ -97,6 +107,7 @@ __all__ = [
     "keep_busy",
     "layers",
     "lend_a_hand",
+    "meters",
     "modifier",
     "moments",
     "must_be_able",
@@ -107,5 +118,6 @@ __all__ = [
     "rule_even_if_dead",
     "several",
     "spelled",
+    "summed",
     "whole_number",
 ]

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -12,6 +12,12 @@ from woundbook.engine.commands import MAX_NUMBER, spelled
 from woundbook.errors import Invalid, either, unknown
 
 Pages = dict[str, Any]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Row(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of a book, or one row of it."""
 
 
 class Book:

@@ -62,6 +62,7 @@ class Character:
     dead: bool = False
     initiative: int | None = None
     resting: bool = False
+    resting_with: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     timers: tuple[Timer, ...] = ()
 

@@ -129,6 +129,8 @@ def character(name: str, help: str) -> Param:
 TARGETS = Param("targets", "targets", "a name, a list, a range, party or all").needed
 NAME = character("name", "a character").needed
 DAMAGE = Param("damage", "dice", "dice, or the total that was rolled", damage_dice).needed
+ANY_DAMAGE = replace(DAMAGE, required=False, help="the weapon's dice")
+OPPONENTS = character("attacker", "who attacks").needed, character("target", "who is hit").needed
 AMOUNT = number("amount", "how much").needed
 DISTANCE = Param("distance", "value", "meters, such as 25m", meters).needed
 

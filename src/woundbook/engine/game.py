@@ -53,6 +53,8 @@ class Game(Struct, frozen=True, kw_only=True, eq=False):
     """A script that sets up a ready-made fight."""
     house_rules: Sequence[House] = ()
     initiative_each_round: bool = False
+    rest_with: Sequence[Param] = ()
+    """Flags of `rest`, each the name of a field that is true for as long as it lasts."""
 
 
 @dataclass(eq=False)

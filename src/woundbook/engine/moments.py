@@ -4,6 +4,8 @@ A turn in which nothing changed and nothing was rolled is taken to repeat until 
 and a long wait skips ahead. So these rules must not depend on how long a timer has left.
 """
 
+from typing import Any
+
 from woundbook.engine.character import Character, change
 from woundbook.engine.steps import Context, Who, rule, rule_even_if_dead
 
@@ -88,10 +90,21 @@ def set_initiative(c: Character, ctx: Context, initiative: int | None) -> Charac
 
 
 @rule_even_if_dead
-def set_resting(c: Character, ctx: Context, resting: bool) -> Character:
-    if resting:
-        ctx.then(start_rest())
-    return change(c, resting=resting)
+def lie_down(c: Character, ctx: Context, comforts: tuple[str, ...]) -> Character:
+    """`comforts` are some of the game's `rest_with`."""
+    new = tuple(field for field in comforts if not getattr(c, field))
+    ctx.then(start_rest())
+    return change(_switched(c, new, True), resting=True, resting_with=new)
+
+
+@rule_even_if_dead
+def get_up(c: Character, ctx: Context) -> Character:
+    return change(_switched(c, c.resting_with, False), resting=False, resting_with=())
+
+
+def _switched(c: Character, fields: tuple[str, ...], on: bool) -> Character:
+    values: dict[str, Any] = dict.fromkeys(fields, on)
+    return change(c, **values)
 
 
 ROUTINE = frozenset({start_turn, end_turn, end_round, midnight, start_rest})

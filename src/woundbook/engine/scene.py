@@ -61,10 +61,10 @@ class Scene:
             self._wait_in_fight(rounds)
         self.arena.hurried = False
 
-    def rest(self, cast: Sequence[Who], rounds: int) -> None:
-        self.do(cast, moments.set_resting(True))
+    def rest(self, cast: Sequence[Who], rounds: int, comforts: tuple[str, ...] = ()) -> None:
+        self.do(cast, moments.lie_down(comforts))
         self.wait(rounds)
-        self.do(cast, moments.set_resting(False))
+        self.do(cast, moments.get_up())
 
     def finish_work(self, who: Who) -> None:
         """Outside a fight, wait for someone whom a rule has kept busy."""

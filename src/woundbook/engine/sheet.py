@@ -28,6 +28,8 @@ class Bar(Struct, frozen=True, tag="bar"):
     most: int
     least: int = 0
     marks: tuple[Mark, ...] = ()
+    runs_on: bool = False
+    """It continues the bar before it."""
 
 
 class Boxes(Struct, frozen=True, tag="boxes"):

@@ -20,6 +20,8 @@ class Stat(Struct, frozen=True):
     """If it is not given, the sheet says that its value is assumed."""
     essential: bool = False
     """Forms ask for it first."""
+    out: str | Callable[[Any], Any] = ""
+    """How a roster reads it back, if neither its field nor the key of its name does."""
 
     @property
     def field(self) -> str | None:
@@ -52,6 +54,12 @@ def layers(text: str) -> tuple[int, ...]:
     if text.count("+") >= 10:
         raise Invalid("armor has at most 10 layers")
     return tuple(whole_number(layer) for layer in text.split("+"))
+
+
+def as_new(armor: tuple[int, ...], new: tuple[int, ...]) -> tuple[int, ...]:
+    """What `repair` goes back to. Lower numbers on the same layers are wear, not other armor."""
+    worn = len(armor) == len(new) and all(a <= b for a, b in zip(armor, new, strict=True))
+    return new if worn else armor
 
 
 HP = Stat(

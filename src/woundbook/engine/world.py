@@ -1,5 +1,7 @@
 """All of a campaign that is not a character: who is at the table, the clock and the fight."""
 
+from bisect import bisect_left
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -45,4 +47,8 @@ class World(Struct, frozen=True):
         return tuple([seat.who for seat in self.seats])
 
     def seat(self, who: Who) -> Seat:
-        return next(seat for seat in self.seats if seat.who == who)
+        """Seats are in the order of their ids."""
+        place = bisect_left(self.seats, who, key=attrgetter("who"))
+        if place == len(self.seats) or self.seats[place].who != who:
+            raise KeyError(who)
+        return self.seats[place]

@@ -15,14 +15,15 @@ from woundbook.journal.snapshot import Snapshot
 from woundbook.journal.store import Store
 from woundbook.shelf import Shelf
 from woundbook.table import views
-from woundbook.table.commands.roster import MAX_CHARACTERS
 from woundbook.table.dealer import Dealer
 from woundbook.table.language import Sentence
 from woundbook.table.names import Names
 from woundbook.table.play import LOOKING, Play
-from woundbook.table.replies import Block, Logged, Text
+from woundbook.table.replies import Block, Logged, Text, clipped
 
 ON_THE_JOURNAL = ("undo", "redo", "amend", "log", *bestiary.VERBS)
+IDS_A_LINE = 10_000
+"""Each entry has its own block of ids, so that an amendment can add characters to it."""
 
 
 class Sender(Struct, frozen=True):
@@ -72,7 +73,7 @@ class History:
     def _play(self, line: list[Sentence], dealer: Dealer, sender: Sender) -> list[Block]:
         store = self.store
         with self.lock, store.reading():
-            present, id_floor = self.present, store.next_id * (MAX_CHARACTERS + 1)
+            present, id_floor = self.present, store.next_id * IDS_A_LINE
         names = Names(only=None if sender.player == GM else sender.player)
         play = Play(
             present.state, dealer, self.shelf.choose, names, (), id_floor, bestiary.template
@@ -109,7 +110,7 @@ class History:
             entry = self.store.undo() if verb == "undo" else self.store.redo()
             if entry is None:
                 raise Illegal(f"there is {f'only {len(done)}' if done else 'nothing'} to {verb}")
-            done.append(Text(f"{verb.capitalize()}ne: {entry.line}"))
+            done.append(Text(f"{verb.capitalize()}ne: {clipped(entry.line)}"))
         return done
 
     def _new_entry(self, line: str, sender: Sender) -> Entry:

@@ -10,10 +10,12 @@ from woundbook.errors import Invalid, unknown
 from woundbook.table.language import Word
 from woundbook.table.names import Names
 
+CATCH_ALL = ("text", "pairs")
+
 
 def bind(command: Command, words: Sequence[Word], scene: Scene, names: Names) -> dict[str, Any]:
     """A value for every param."""
-    given = _assign(command, _joined(command, words))
+    given = assigned(command, words)
     values = {}
     for param in command.params:
         if param.name in given:
@@ -48,7 +50,9 @@ def _joined(command: Command, words: Sequence[Word]) -> list[Word]:
     return joined
 
 
-def _assign(command: Command, words: list[Word]) -> dict[str, list[Word]]:
+def assigned(command: Command, typed: Sequence[Word]) -> dict[str, list[Word]]:
+    """The words that each param was given."""
+    words = _joined(command, typed)
     params = {param.name: param for param in command.params}
     text, pairs = (next((p for p in params.values() if p.kind == k), None) for k in CATCH_ALL)
     given: dict[str, list[Word]] = {}
@@ -70,7 +74,8 @@ def _assign(command: Command, words: list[Word]) -> dict[str, list[Word]]:
     places = [p for p in params.values() if p.positional and p.name not in given]
     while bare and (needed := sum(param.required for param in places)):
         param = places.pop(0)
-        if param.required or len(bare) > needed:
+        unclaimed = [word for word in bare[1:] if not _named_by(word, command.params, False)]
+        if param.required or len(unclaimed) >= needed:
             give(param, bare.pop(0))
 
     for word in bare:
@@ -85,9 +90,6 @@ def _assign(command: Command, words: list[Word]) -> dict[str, list[Word]]:
         else:
             raise unknown("word", word.text, vocabulary(command))
     return given
-
-
-CATCH_ALL = ("text", "pairs")
 
 
 def _named_by(word: Word, params: Sequence[Param], in_text: bool) -> Param | None:

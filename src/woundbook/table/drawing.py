@@ -15,6 +15,7 @@ from woundbook.table.replies import (
     Odds,
     Overview,
     Reply,
+    clipped,
     percent,
 )
 
@@ -49,7 +50,7 @@ def _block(block: Block, paint: Paint) -> Iterator[str]:
                 yield from _chances(group, paint)
             yield paint(block.method, "faint")
         case Logged():
-            yield paint(f"{block.number:>4}  {block.line}", "strong")
+            yield paint(f"{block.number:>4}  {clipped(block.line)}", "strong")
             yield from (f"      {text}" for line in block.said for text in _block(line, paint))
         case _:
             yield block.text
@@ -110,7 +111,8 @@ def _track(track: Bar | Boxes, tone: Tone, paint: Paint, width: int) -> str:
         return f"{track.label} {bar(track.filled / track.count, width, tone, paint)} {figures:>5}"
     boxes = ""
     for box in range(track.count):
-        gap = " | " if box == track.count - track.overflow else " " * (box % track.group == 0)
+        past = box - (track.count - track.overflow)
+        gap = " | " if past == 0 else " " * (past < 0 and box % track.group == 0)
         boxes += gap + (paint("■", tone) if box < track.filled else "□")
     return f"{track.label}{boxes} {figures}"
 

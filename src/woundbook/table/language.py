@@ -9,7 +9,7 @@ from woundbook.dice import Answer
 from woundbook.engine import spelled
 from woundbook.errors import Invalid
 
-MAX_LINE = 100_000
+MAX_LINE = 1_000_000
 MAX_NESTING = 5
 TAKES_THE_REST = ("repeat", "odds", "amend")
 

@@ -194,8 +194,9 @@ class Live(Context):
             dice.pad,
             tuple(sorted(dice.rolls_on)),
             dice.takes_total,
-            _needs(dice, passes) if passes else "",
+            dice.needs(passes) if passes else "",
             chance(dice, passes) if passes else None,
+            words=dice.words,
         )
 
     def _owner(self, by: Who | None) -> Who:
@@ -226,18 +227,3 @@ class Live(Context):
             raise Invalid(f"the rule for {step.rule} orders steps without end")
         if self._steps > MAX_STEPS:
             raise Invalid(f"too much happens in this line: the limit is {MAX_STEPS:,} steps")
-
-
-def _needs(dice: Dice[Any], passes: Callable[[Any], bool]) -> str:
-    """The roll that is needed, where that is one run of numbers."""
-    results = [result for result, _ in dice.odds]
-    if not all(isinstance(result, int) for result in results):
-        return ""
-    results.sort()
-    good = [result for result in results if passes(result)]
-    if good and good != results:
-        if good == results[: len(good)]:
-            return f"{good[-1]} or less"
-        if good == results[-len(good) :]:
-            return f"{good[0]} or more"
-    return ""

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from woundbook.engine import Who
 from woundbook.engine.world import Seat
@@ -16,6 +17,7 @@ Naming = tuple[str, tuple[Who, ...]]
 """A word, and whom it meant."""
 
 
+@lru_cache(maxsize=8192)
 def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
@@ -25,13 +27,13 @@ def check_new_name(name: str, seats: Iterable[Seat]) -> None:
         raise Invalid(f"a name has 1 to {MAX_NAME} characters, with no space at either end")
     if folded(name) in RESERVED:
         raise Invalid(f"{name!r} is a word of the language, so it cannot be a name")
-    if any(folded(seat.name) == folded(name) for seat in seats):
+    if folded(name) in map(folded, [seat.name for seat in seats]):
         raise Illegal(f"there is already a character named {name}")
 
 
 def find(word: str, seats: Sequence[Seat]) -> list[Seat]:
     """An exact name, a group, a range, a mob (`Ganger*`) or a shortened name, in that order."""
-    typed = folded(word)
+    typed = folded(word[: 2 * MAX_NAME + 10])
     if exact := [seat for seat in seats if folded(seat.name) == typed]:
         return exact
     if typed in GROUPS:

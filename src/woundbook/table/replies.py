@@ -52,6 +52,8 @@ class Prompt(Struct, frozen=True):
     needs: str = ""
     chance: float | None = None
     id: int = 0
+    words: tuple[str, ...] = ()
+    """What may be typed in place of the faces, such as `hits=`."""
 
     def __str__(self) -> str:
         about = f" for {self.about_name}" if self.about_name not in ("", self.owner_name) else ""
@@ -172,3 +174,8 @@ def percent(p: float) -> str:
     if 0.999 < p < 1 - 1e-13:
         return ">99.9%"
     return f"{p:.1%}".replace(".0%", "%")
+
+
+def clipped(line: str) -> str:
+    """A line as it is echoed. An import's can be very long."""
+    return line if len(line) <= 200 else f"{line[:199]}…"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from woundbook.engine import GM, Character, Label, Sheet, Who
+from woundbook.engine import GM, Character, Label, Sheet, Who, in_words
 from woundbook.engine.timers import note_ends, ticking
 from woundbook.engine.world import Seat, World
 from woundbook.table import forecasts
@@ -113,7 +113,7 @@ def _with_notes_and_timers(c: Character, sheet: Sheet) -> Sheet:
         for text in c.notes
     ]
     timers = [
-        Label(f"{kind.label.format(tag=timer.tag)} {due(timer.left)}")
+        Label(f"{kind.label.format(tag=in_words(str(timer.tag)))} {due(timer.left)}")
         for timer in sorted(ticking(c), key=lambda timer: timer.left)
         if (kind := c.countdowns[timer.name]).label and kind is not note_ends
     ]

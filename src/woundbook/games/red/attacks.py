@@ -13,11 +13,12 @@ from woundbook.engine import (
     roll_damage,
     rule,
     rule_even_if_dead,
+    summed,
 )
 from woundbook.errors import Illegal, Invalid, either
 from woundbook.games.red.book import Book, WeaponKind
 from woundbook.games.red.character import Character, Weapon
-from woundbook.games.red.checks import CHECK_DIE, check, summed
+from woundbook.games.red.checks import CHECK_DIE, check
 from woundbook.games.red.damage import Hit, meet_obstacle, take_hit, weapon_dice
 
 AUTOFIRE_DAMAGE = "2d6"

@@ -1,23 +1,15 @@
 """The shape of book.toml."""
 
 from functools import cached_property
-from typing import Annotated, Literal
-
-from msgspec import Meta, Struct
+from typing import Literal
 
 from woundbook import engine
-from woundbook.engine import damage_dice
+from woundbook.engine import Count, Positive, Row, damage_dice
 from woundbook.errors import Invalid
 
 Location = Literal["body", "head"]
 CareSkill = Literal["first_aid", "paramedic", "surgery"]
-Count = Annotated[int, Meta(ge=0)]
-Positive = Annotated[int, Meta(ge=1)]
 TWO_D6_RESULTS = range(2, 13)
-
-
-class Row(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
 
 
 class Injury(Row, frozen=True):

@@ -1,7 +1,7 @@
 """A check is STAT + skill + d10, and must beat the DV."""
 
 from woundbook.dice import open_die
-from woundbook.engine import Context, Who, number
+from woundbook.engine import Context, Who, number, summed
 
 CHECK_DIE = open_die(10, down=True)
 LUCK = number("luck", "points of LUCK spent on the check", default=0)
@@ -15,7 +15,3 @@ def check(ctx: Context, purpose: str, bonus: int, dv: int, by: Who | None = None
         lambda roll: f"{summed(bonus, roll)} against DV {dv}",
         by=by,
     )
-
-
-def summed(bonus: int, roll: int) -> str:
-    return f"{bonus} {'-' if roll < 0 else '+'} {abs(roll)} = {bonus + roll}"

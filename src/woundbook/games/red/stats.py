@@ -7,6 +7,7 @@ from woundbook.engine import (
     Context,
     Param,
     Stat,
+    as_new,
     change,
     choice,
     damage_dice,
@@ -30,18 +31,12 @@ def _head_and_body(text: str) -> tuple[Layers, Layers]:
     return layers(head), layers(body or head)
 
 
-def _as_new(armor: Layers, new: Layers) -> Layers:
-    """Lower numbers on the same layers are wear. Anything else is other armor."""
-    worn = len(armor) == len(new) and all(a <= b for a, b in zip(armor, new, strict=True))
-    return new if worn else armor
-
-
 def _put_head(c: Character, armor: Layers) -> Character:
-    return change(c, head_armor=armor, new_head_armor=_as_new(armor, c.new_head_armor))
+    return change(c, head_armor=armor, new_head_armor=as_new(armor, c.new_head_armor))
 
 
 def _put_body(c: Character, armor: Layers) -> Character:
-    return change(c, body_armor=armor, new_body_armor=_as_new(armor, c.new_body_armor))
+    return change(c, body_armor=armor, new_body_armor=as_new(armor, c.new_body_armor))
 
 
 def _put_hp(c: Character, value: tuple[int, int | None]) -> Character:
@@ -66,6 +61,10 @@ def _put_weapon(c: Character, text: str) -> Character:
     damage = str(damage_dice(dice[0])) if dice else None
     weapon = made(c.book, damage, next(iter(kinds), None))
     return change(c, weapons=(weapon, *(other for other in c.weapons if other.name)))
+
+
+def _weapon_in_hand(c: Character) -> str | None:
+    return f"{c.weapons[0].kind}:{c.weapons[0].damage}".lstrip(":") if c.weapons else None
 
 
 def _injuries(c: Character, text: str) -> frozenset[str]:
@@ -115,8 +114,8 @@ STATS = (
         lambda c, both: _put_body(_put_head(c, both[0]), both[1]),
         essential=True,
     ),
-    _value("head_sp", "armor on the head", _put_head, layers),
-    _value("body_sp", "armor on the body", _put_body, layers),
+    Stat(Param("head_sp", "value", "armor on the head", layers), _put_head, out="head_armor"),
+    Stat(Param("body_sp", "value", "armor on the body", layers), _put_body, out="body_armor"),
     Stat(
         modifier("armor_penalty", "off REF, DEX and MOVE"),
         lambda c, penalty: change(c, armor_penalty=abs(penalty)),
@@ -140,7 +139,11 @@ STATS = (
     _skill("evasion", "Evasion"),
     _skill("resist", "Resist Torture/Drugs"),
     Stat(modifier("attack", "STAT + skill with their weapon; by default, REF")),
-    _value("weapon", "dice, a kind, or both, as in pistol:4d6", _put_weapon),
+    Stat(
+        Param("weapon", "value", "dice, a kind, or both, as in pistol:4d6"),
+        _put_weapon,
+        out=_weapon_in_hand,
+    ),
     Stat(number("dv", "the DV that they usually attack against"), "usual_dv"),
     _value("range", "the range that they usually attack from", "usual_range", meters),
     Stat(number("cyberarms", "how many", high=8)),

@@ -11,5 +11,5 @@ def commands_of(rules: Rules | None) -> dict[str, Command]:
     """All that can be said under a rule set, in the order that `help` lists them."""
     if rules is None:
         return {command.word: command for command in asides.COMMANDS}
-    common = [*roster.commands(rules), *turns.COMMANDS, *asides.COMMANDS]
+    common = [*roster.commands(rules), *turns.commands(rules), *asides.COMMANDS]
     return rules.commands | {command.word: command for command in common}

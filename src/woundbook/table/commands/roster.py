@@ -35,7 +35,7 @@ from woundbook.table.language import Word
 from woundbook.table.names import check_new_name, folded
 from woundbook.table.state import plain
 
-MAX_CHARACTERS = 999
+MAX_CHARACTERS = 2000
 MAX_NOTES = 50
 MAX_NOTE = 500
 TACTICS = ("focus", "spread", "finish", "leave", "medic", "head")
@@ -56,7 +56,7 @@ def add(scene: Scene, name: str, count: int | None, initiative: int | None, **ty
     """
     rules, seats = scene.rules, list(scene.world.seats)
     if len(seats) + (count or 1) > MAX_CHARACTERS:
-        raise Invalid(f"too many characters: the limit is {MAX_CHARACTERS}")
+        raise Invalid(f"too many characters: the limit is {MAX_CHARACTERS:,}")
     values = _stats(rules, typed)
     given = frozenset(stat.param.name for stat, _ in values)
     template = scene.template(typed["from"] or name) if typed["from"] or not values else None
@@ -73,11 +73,11 @@ def add(scene: Scene, name: str, count: int | None, initiative: int | None, **ty
     for full_name in [name] if count is None else _numbered(name, count, seats):
         check_new_name(full_name, seats)
         who = Who(max(scene.id_floor, seats[-1].who if seats else 0) + 1)
-        seats.append(Seat(who, full_name, mob="" if count is None else name, assumed=assumed))
+        mob = "" if count is None else name
+        seats.append(Seat(who, full_name, mob=mob, assumed=assumed, **_seating(typed)))
         newcomers.append(who)
         scene.arena.enter(who, c)
     scene.world = replace(scene.world, seats=tuple(seats))
-    scene.reseat(newcomers, **_seating(typed))
     first, last = (scene.world.seat(newcomers[end]).name for end in (0, -1))
     added = first if first == last else f"{first} to {last}"
     source = ", from the bestiary" if template else ""
@@ -232,9 +232,7 @@ def reveal(scene: Scene, targets: tuple[Who, ...], what: str) -> None:
 @command(
     "dice",
     Param("targets", "targets", "whose rolls; by default, the GM's own").by_place,
-    choice(
-        "how", "real dice are asked for; auto ones are rolled", ["real", "auto"]
-    ).needed.by_place,
+    choice("how", "real dice are asked for; auto ones are rolled", ["real", "auto"]).needed,
     examples=["dice Rex auto", "dice all real", "dice real"],
     group="Dice",
 )

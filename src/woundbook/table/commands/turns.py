@@ -2,7 +2,20 @@
 
 import re
 
-from woundbook.engine import GM, TARGETS, Param, Scene, Who, command, modifier, moments
+from msgspec.structs import replace
+
+from woundbook.engine import (
+    GM,
+    TARGETS,
+    Command,
+    Param,
+    Rules,
+    Scene,
+    Who,
+    command,
+    modifier,
+    moments,
+)
 from woundbook.engine.commands import MAX_NUMBER, character, whole_number
 from woundbook.errors import Invalid
 from woundbook.table.language import Word
@@ -83,9 +96,9 @@ def wait(scene: Scene, time: int) -> None:
     examples=["rest 7 days", "rest Rex 8 hours"],
     group="Time",
 )
-def rest(scene: Scene, targets: tuple[Who, ...] | None, time: int) -> None:
+def rest(scene: Scene, targets: tuple[Who, ...] | None, time: int, **comforts: bool) -> None:
     """As wait, and those who rest heal."""
-    scene.rest(targets or scene.world.cast, time)
+    scene.rest(targets or scene.world.cast, time, tuple(filter(comforts.get, comforts)))
     _tell_the_time(scene, time)
 
 
@@ -115,4 +128,6 @@ def _tell_the_time(scene: Scene, waited: int) -> None:
     scene.arena.announce(GM, lambda: later + scene.time.date(scene.world.clock))
 
 
-COMMANDS = (fight, next_turn, endfight, initiative, delay, wait, rest, clock)
+def commands(rules: Rules) -> list[Command]:
+    resting = replace(rest, params=(*rest.params, *rules.game.rest_with))
+    return [fight, next_turn, endfight, initiative, delay, wait, resting, clock]

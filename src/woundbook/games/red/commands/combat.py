@@ -5,10 +5,12 @@ from msgspec.structs import replace
 from woundbook.dice import Expression
 from woundbook.engine import (
     AMOUNT,
+    ANY_DAMAGE,
     ATTACKER,
     DAMAGE,
     DISTANCE,
     NAME,
+    OPPONENTS,
     TARGETS,
     Command,
     Context,
@@ -54,7 +56,6 @@ HOW_IT_LANDS = (
     number("cover", "the HP of the cover that takes it"),
     flag("blast", "an explosion: cover that it destroys blocks nothing"),
 )
-ANY_DAMAGE = replace(DAMAGE, required=False, help="the weapon's dice")
 KINDS = {"assault_rifle": "rifle", "sniper_rifle": "sniper", "slug": "shotgun"}
 
 
@@ -81,8 +82,7 @@ def commands(book: Book) -> list[Command]:
 
     @command(
         "attack",
-        character("attacker", "who attacks").needed,
-        character("target", "who is attacked").needed,
+        *OPPONENTS,
         ANY_DAMAGE,
         number("dv", "the DV to beat"),
         Param("range", "value", "meters, which give the DV for the kind of weapon", meters),
