@@ -1,0 +1,57 @@
+"""`woundbook serve`, which is also what a bare `woundbook` does."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from woundbook.cli import options
+from woundbook.cli.output import paint
+from woundbook.journal.folders import house_rules_folder
+from woundbook.shelf import Shelf
+
+PORT = 7420
+
+
+@click.command()
+@click.argument("campaign", required=False)
+@click.option("--lan", is_flag=True, help="Let phones on this network join, each with its key.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=PORT,
+    metavar="N",
+    help=f"Listen on this port rather than {PORT}. With 0, on any that is free.",
+)
+@click.option("--no-browser", is_flag=True, help="Print the link without opening it.")
+@options.load
+def serve(
+    campaign: str | None, lan: bool, port: int, no_browser: bool, load: tuple[Path, ...]
+) -> None:
+    """Run the table in your browser. With no CAMPAIGN, it opens the list of them."""
+    import asyncio
+    import webbrowser
+    from threading import Thread
+
+    from woundbook.web import server
+    from woundbook.web.phones import LOOPBACK, listen
+
+    shelf = Shelf(house_rules_folder())
+    for path in load:
+        shelf.load(path)
+    with listen(LOOPBACK, port) as listening:
+        site = server.new_site(shelf, listening.getsockname()[1])
+        name = site.rooms.open_for_the_shell(campaign).name if campaign else ""
+        link = server.link_for_the_gm(site, name)
+
+        async def greet_and_wait() -> None:
+            click.echo(f"The GM's screen is at {paint(link, 'strong')}")
+            if lan:
+                click.echo(f"Phones are on at {site.phones.ip}: the Players page has their codes.")
+            click.echo(paint("Keep that link to yourself. All is saved; Ctrl-C stops.", "faint"))
+            if not no_browser:
+                Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            await asyncio.Event().wait()
+
+        with suppress(KeyboardInterrupt):
+            asyncio.run(server.serve(site, listening, lan, greet_and_wait))

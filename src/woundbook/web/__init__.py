@@ -1,0 +1,1 @@
+"""The table in a browser, and its HTTP API. Nothing here knows a particular game."""

@@ -1,0 +1,85 @@
+"""Questions, which are worked out as jobs."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from msgspec import Struct
+from pydantic import BaseModel, Field
+
+from woundbook.table import views
+from woundbook.table.replies import Odds
+from woundbook.web.api.replying import as_asked, as_json, gives, wants_html
+from woundbook.web.drawing import page
+from woundbook.web.jobs import Job
+from woundbook.web.visits import AnyVisitor, PlayingVisit
+
+MAX_WAIT = 30
+
+router = APIRouter(prefix="/api", tags=["Odds"])
+Wait = Annotated[float, Query(ge=0, le=MAX_WAIT, description="Seconds to wait for the answer")]
+
+
+class Question(BaseModel, extra="forbid"):
+    question: str = Field(
+        description="What would follow `odds` in a line", examples=["hit Rex 5d6; wait 3 rounds"]
+    )
+
+
+class Working(Struct, frozen=True):
+    """A job. While it is `running`, ask for it again by its id."""
+
+    id: str
+    status: Literal["running", "done", "cancelled", "refused"]
+    progress: float
+    result: Odds | None
+    error: str
+
+
+def report(request: Request, job: Job, wait: float = 0) -> Response:
+    """The reply for any job."""
+    job.ended.wait(wait)
+    if wants_html(request):
+        return page("job.html", job=job)
+    status: Literal["running", "done", "cancelled", "refused"] = "done"
+    if job.running or job.cancelled:
+        status = "cancelled" if job.cancelled else "running"
+    elif job.error:
+        status = "refused"
+    return as_json(Working(job.id, status, job.progress, job.result, job.error))
+
+
+@router.post("/campaigns/{campaign}/odds", **gives(Working))
+def ask_odds(body: Question, visit: PlayingVisit, request: Request, wait: Wait = 5) -> Response:
+    """What some commands would do. It changes nothing, and the table plays on meanwhile."""
+    from woundbook.table.questions import odds_at_the_table
+
+    state = views.as_known_to(visit.viewer, visit.room.table.state)
+    job = visit.site.jobs.start(
+        visit.grant,
+        "charts.html",
+        lambda progress: odds_at_the_table(state, body.question, progress=progress),
+    )
+    return report(request, job, wait)
+
+
+@router.post("/campaigns/{campaign}/preview", **gives(Odds | None))
+def preview_line(body: Question, visit: PlayingVisit, request: Request) -> Response:
+    """The odds of a line that is still being typed, or null unless they are quick to say."""
+    from woundbook.table.questions import preview
+
+    state = views.as_known_to(visit.viewer, visit.room.table.state)
+    return as_asked(request, preview(state, body.question), "preview.html")
+
+
+@router.get("/jobs/{job}", **gives(Working))
+def read_job(job: str, visitor: AnyVisitor, request: Request, wait: Wait = 0) -> Response:
+    """How far a job has come, and its result once it is done."""
+    return report(request, visitor.site.jobs.find(visitor.grant, job), wait)
+
+
+@router.delete("/jobs/{job}", **gives(Working))
+def cancel_job(job: str, visitor: AnyVisitor, request: Request) -> Response:
+    """Stop a job that is still running."""
+    found = visitor.site.jobs.find(visitor.grant, job)
+    found.cancelled |= found.running
+    return report(request, found)

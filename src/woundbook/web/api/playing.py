@@ -1,0 +1,124 @@
+"""Playing at a table, and reading it."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from msgspec import Struct
+from pydantic import BaseModel, Field
+
+from woundbook.table import views
+from woundbook.table.completion import complete
+from woundbook.table.replies import Card, Logged, Reply
+from woundbook.web.api.replying import as_asked, as_json, gives
+from woundbook.web.moments import View, look
+from woundbook.web.streams import follow
+from woundbook.web.visits import AnyVisit, PlayingVisit
+
+MAX_LOG = 2000
+
+router = APIRouter(prefix="/api/campaigns/{campaign}", tags=["The table"])
+EVENTS: dict[int | str, dict[str, Any]] = {
+    200: {
+        "description": "A stream",
+        "content": {"text/event-stream": {"schema": {"type": "string"}}},
+    },
+    "4XX": gives(View)["responses"]["4XX"],
+}
+Once = Annotated[
+    str | None,
+    Field(max_length=100, description="Any id of your own. Sent again, it is not played again."),
+]
+
+
+class LineToPlay(BaseModel, extra="forbid"):
+    line: str = Field(examples=["hit g3 17"])
+    request: Once = None
+
+
+class Faces(BaseModel, extra="forbid"):
+    prompt: int = Field(description="The id of the prompt that this answers")
+    faces: Annotated[str, Field(max_length=5000)] | list[int] | None = Field(
+        None, description="What fell, or null to have it rolled", examples=["6 4"]
+    )
+    request: Once = None
+
+
+class Completions(Struct, frozen=True):
+    """Each of `words`, given with a hint, could replace the `typed` end of the line."""
+
+    typed: str
+    words: list[tuple[str, str]]
+
+
+@router.post("/lines", **gives(Reply))
+async def send_line(body: LineToPlay, visit: PlayingVisit, request: Request) -> Response:
+    """Play a line of the table language. If it stops for a roll, the reply has a `prompt`."""
+    sender = "browser" if visit.is_gm else "phone"
+    visit.site.jobs.make_way()
+    reply = await visit.room.change(
+        lambda table: table.send(
+            body.line, player=visit.viewer, sender=sender, request=body.request
+        )
+    )
+    return as_asked(request, reply, "reply.html")
+
+
+@router.post("/answers", **gives(Reply))
+async def answer_prompt(body: Faces, visit: PlayingVisit, request: Request) -> Response:
+    """Settle the roll that is asked for. An answer to a prompt that is gone is refused."""
+    visit.site.jobs.make_way()
+    reply = await visit.room.change(
+        lambda table: table.answer(
+            body.faces, prompt=body.prompt, player=visit.viewer, request=body.request
+        )
+    )
+    return as_asked(request, reply, "reply.html")
+
+
+@router.get("/state", **gives(View))
+def read_state(visit: AnyVisit) -> Response:
+    """The turn order with each sheet, the roll that is asked for, and the end of the log."""
+    return as_json(look(visit.room.table, visit.viewer)[0])
+
+
+@router.get("/characters", **gives(dict[str, dict[str, Any]]))
+def read_characters(visit: AnyVisit) -> Response:
+    """By name, the keys that `expect` takes, of all whose numbers this key may see."""
+    state = views.as_known_to(visit.viewer, visit.room.table.state)
+    return as_json({seat.name: state.facts(seat.who) for seat in state.world.seats})
+
+
+@router.get("/characters/{who}", **gives(Card))
+def read_character(who: int, visit: AnyVisit, request: Request) -> Response:
+    """One sheet, with its forecasts and what is worth doing now."""
+    state = visit.room.table.state
+    for seat in state.world.seats:
+        if seat.who == who and views.sees(visit.viewer, seat):
+            card = views.card(state, seat.who, visit.viewer, detail=True)
+            return as_asked(request, card, "card.html")
+    raise HTTPException(404, "there is no such character")
+
+
+@router.get("/log", **gives(list[Logged]))
+def read_log(visit: AnyVisit, entries: Annotated[int, Query(ge=1, le=MAX_LOG)] = 25) -> Response:
+    """The latest entries, oldest first."""
+    return as_json(visit.room.table.log(entries, visit.viewer))
+
+
+@router.get("/completions", **gives(Completions))
+def complete_line(visit: AnyVisit, typed: str = "") -> Response:
+    """What might come next in a line."""
+    return as_json(Completions(*complete(visit.room.table.state, typed, visit.viewer)))
+
+
+@router.get("/events", response_class=StreamingResponse, responses=EVENTS)
+def follow_events(visit: AnyVisit, request: Request) -> Response:
+    """Server-sent events: `state` at once and after each change, `alive` while nothing happens,
+    and `revoked` if the key is. The data of `state` is what `/state` gives."""
+
+    def news() -> tuple[int, View]:
+        view, _ = look(visit.room.table, visit.viewer)
+        return view.revision, view
+
+    return follow(request, visit, "state", news)

@@ -1,0 +1,57 @@
+"""What the page's one dialog is filled with. A button opens one with `data-dialog="URL"`."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Response
+
+from woundbook.engine import Who
+from woundbook.errors import unknown
+from woundbook.table.commands import commands_of
+from woundbook.web import forms
+from woundbook.web.api.playing import MAX_LOG
+from woundbook.web.choosing import choices
+from woundbook.web.drawing import page
+from woundbook.web.visits import GMVisit, TheGM
+
+router = APIRouter(include_in_schema=False, prefix="/dialogs")
+About = Annotated[tuple[int, ...], Query()]
+"""The characters who are selected."""
+
+
+@router.get("/new-campaign")
+def new_campaign(gm: TheGM) -> Response:
+    return page("dialogs/new_campaign.html", games=choices(gm.site.rooms.shelf))
+
+
+@router.get("/campaigns/{campaign}/commands")
+def menu(visit: GMVisit, who: About = ()) -> Response:
+    about = "?" * bool(who) + "&".join(f"who={each}" for each in who)
+    return page("dialogs/menu.html", groups=forms.menu(visit.room.table.state), about=about)
+
+
+@router.get("/campaigns/{campaign}/commands/{word}")
+def command_form(word: str, visit: GMVisit, who: About = ()) -> Response:
+    state = visit.room.table.state
+    commands = commands_of(state.rules)
+    if word not in commands:
+        raise unknown("command", word, commands)
+    given = forms.aimed_at(state, commands[word], [Who(each) for each in who])
+    return page("dialogs/command.html", form=forms.form_for(state, commands[word], given))
+
+
+@router.get("/campaigns/{campaign}/log")
+def longer_log(visit: GMVisit, entries: Annotated[int, Query(ge=1, le=MAX_LOG)] = 200) -> Response:
+    log = visit.room.table.log(entries)
+    more = min(entries * 4, MAX_LOG) if log and log[0].number > 1 and entries < MAX_LOG else None
+    return page("dialogs/log.html", log=log, more=more)
+
+
+@router.get("/campaigns/{campaign}/log/{number}")
+def amendment(number: int, visit: GMVisit) -> Response:
+    table = visit.room.table
+    back = max((entry.number for entry in table.log(1)), default=0) - number + 1
+    if number < 1 or not 0 < back <= MAX_LOG:
+        raise HTTPException(404, f"entry {number} is not among the last {MAX_LOG:,} of the log")
+    entry, state = table.log(back)[0], table.state
+    made = forms.read_back(state, entry.line)
+    return page("dialogs/amend.html", entry=entry, form=made and forms.form_for(state, *made))

@@ -1,0 +1,73 @@
+"""The secrets that links carry. They are kept beside the campaigns, never in one."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+
+import msgspec
+
+from woundbook.engine import GM, Who
+from woundbook.errors import Unusable
+
+
+class Grant(msgspec.Struct, frozen=True):
+    """What a key opens. The GM's names no campaign, and opens them all."""
+
+    viewer: Who
+    campaign: str = ""
+    """The path of its file."""
+
+
+EVERYTHING = Grant(GM)
+
+
+class Keys:
+    """The file is read for every question, so a key revoked by another server is refused too."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._lock = path, Lock()
+
+    def grant_of(self, key: str) -> Grant | None:
+        known = self._read().items()
+        same = (grant for k, grant in known if key.isascii() and secrets.compare_digest(k, key))
+        return next(same, None)
+
+    def key_for(self, grant: Grant) -> str:
+        """The same key each time, until it is revoked."""
+        with self._lock:
+            known = self._read()
+            key = next((key for key, given in known.items() if given == grant), None)
+            if key is None:
+                key = secrets.token_urlsafe(18)
+                self._write(known | {key: grant})
+            return key
+
+    def revoke(self, which: Callable[[Grant], bool]) -> None:
+        with self._lock:
+            self._write({key: grant for key, grant in self._read().items() if not which(grant)})
+
+    def _read(self) -> dict[str, Grant]:
+        try:
+            return msgspec.json.decode(self.path.read_bytes(), type=dict[str, Grant])
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            raise Unusable(f"cannot read {self.path}: {error.strerror}") from None
+        except ValueError:
+            raise Unusable(f"{self.path} is damaged: delete it, and new keys are made") from None
+
+    def _write(self, known: dict[str, Grant]) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # Only its owner can read a temporary file, and renaming keeps that.
+            handle, draft = tempfile.mkstemp(dir=self.path.parent)
+            with os.fdopen(handle, "wb") as file:
+                file.write(msgspec.json.encode(known))
+                file.flush()
+                os.fsync(handle)
+            Path(draft).replace(self.path)
+        except OSError as error:
+            raise Unusable(f"cannot write {self.path}: {error.strerror}") from None

@@ -1,0 +1,115 @@
+"""The campaigns that the server has open."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+
+from fastapi import HTTPException
+from fastapi.concurrency import run_in_threadpool
+from msgspec import Struct
+
+from woundbook.errors import Illegal, Refused
+from woundbook.journal import folders
+from woundbook.journal.table import Table
+from woundbook.shelf import Shelf
+from woundbook.table.replies import Reply
+from woundbook.table.scripts import Script
+
+
+class Summary(Struct, frozen=True):
+    """A campaign at a glance. `fault` says why it cannot be opened."""
+
+    name: str
+    played: float
+    """When it last changed, in seconds since 1970."""
+    title: str = ""
+    party: tuple[str, ...] = ()
+    characters: int = 0
+    round: int | None = None
+    fault: str = ""
+
+
+class Room:
+    """A table, and a bell for the screens that follow it."""
+
+    def __init__(self, path: Path, table: Table) -> None:
+        self.path, self.name, self.table = path, path.stem, table
+        self.bell = asyncio.Event()
+        """Set once, at the next change."""
+
+    async def change(self, play: Callable[[Table], Reply]) -> Reply:
+        reply = await run_in_threadpool(play, self.table)
+        self.ring()
+        return reply
+
+    def ring(self) -> None:
+        rung, self.bell = self.bell, asyncio.Event()
+        rung.set()
+
+
+class Rooms:
+    """A request can name only what is in the data folder, or what the shell has opened."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self._open: dict[Path, Room] = {}
+        self._from_the_shell: dict[str, Path] = {}
+        self._lock = Lock()
+
+    def open_for_the_shell(self, name_or_path: str) -> Room:
+        Table(name_or_path, shelf=self.shelf).close()
+        path = folders.campaign_path(name_or_path)
+        self._from_the_shell[path.stem] = path
+        return self.named(path.stem)
+
+    def named(self, name: str) -> Room:
+        path = self._path(name)
+        with self._lock:
+            if not path.exists():
+                if gone := self._open.pop(path, None):
+                    gone.table.close()
+                raise HTTPException(404, f"there is no campaign {name}")
+            if path not in self._open:
+                self._open[path] = Room(path, Table(path, create=False, shelf=self.shelf))
+            return self._open[path]
+
+    def create(self, name: str, script: Script) -> Room:
+        """A script that is refused leaves no file behind."""
+        path = folders.named_campaign(name)
+        with Table(shelf=self.shelf) as rehearsal:
+            rehearsal.set_up(script)
+        with self._lock:
+            if self._path(name).exists():
+                raise Illegal(f"there is already a campaign named {name}")
+            if gone := self._open.pop(path.resolve(), None):
+                gone.table.close()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with Table(path, shelf=self.shelf) as table:
+                table.set_up(script)
+        return self.named(name)
+
+    def summaries(self) -> list[Summary]:
+        """The last one played comes first."""
+        paths = {path.stem: path for path in folders.campaigns()} | self._from_the_shell
+        found = [self._summary(path) for path in paths.values() if path.exists()]
+        return sorted(found, key=lambda summary: -summary.played)
+
+    def close(self) -> None:
+        for room in self._open.values():
+            room.table.close()
+
+    def _path(self, name: str) -> Path:
+        return (self._from_the_shell.get(name) or folders.named_campaign(name)).resolve()
+
+    def _summary(self, path: Path) -> Summary:
+        name, played = path.stem, path.stat().st_mtime
+        try:
+            with Table(self._path(name), create=False, shelf=self.shelf) as table:
+                state = table.state
+        except Refused as refusal:
+            return Summary(name, played, fault=str(refusal))
+        seats, fight = state.world.seats, state.world.fight
+        title = state.chosen.game.title if state.chosen else ""
+        party = tuple(seat.name for seat in seats if seat.pc)
+        return Summary(name, played, title, party, len(seats), fight.round if fight else None)

@@ -1,0 +1,42 @@
+// The page's one dialog. `data-dialog` is the address of what fills it.
+
+import { all, announce, make, on, one, parse } from "./dom.js";
+import { call, campaign } from "./server.js";
+
+export const dialog = one("#dialog");
+
+function fill(...content) {
+  dialog.replaceChildren(...content);
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+  const fields = all("form :is(input, select):not([type=checkbox], [type=radio])", dialog);
+  const blank = fields.find((field) => !field.value && field.checkVisibility?.() !== false);
+  (one("[autofocus]", dialog) ?? blank ?? one("button.primary, [data-closes]", dialog)).focus();
+  announce("drawn", dialog);
+}
+
+export function showInDialog(title, content) {
+  const close = make("button", { className: "quiet" }, "Close");
+  close.dataset.closes = "";
+  const heading = make("h2", { id: "dialog-title" }, make("code", {}, title));
+  const body = make("div", { className: "shown" }, content);
+  fill(make("header", {}, heading, close), body);
+  return body;
+}
+
+/** An address without a leading slash is one of this campaign's dialogs. */
+export async function openDialog(address) {
+  const url = new URL(address, `${location.origin}/dialogs${campaign ?? ""}/`);
+  const selected = document.body.dataset.selected;
+  if (selected && !url.searchParams.has("who")) {
+    for (const who of selected.split(" ")) url.searchParams.append("who", who);
+  }
+  fill(parse(await call("GET", url)));
+}
+
+on("click", "[data-closes]", () => dialog.close());
+dialog.addEventListener("close", () => dialog.open || dialog.replaceChildren());
+dialog.addEventListener("pointerdown", ({ target, offsetX: x, offsetY: y }) => {
+  const outside = x < 0 || y < 0 || x > dialog.offsetWidth || y > dialog.offsetHeight;
+  if (target === dialog && outside) dialog.close();
+});

@@ -1,0 +1,40 @@
+// Sends lines, and shows each with its answer, so that the language teaches itself.
+
+import { announce, make, on, one, parse } from "./dom.js";
+import { dialog, showInDialog } from "./dialog.js";
+import { change, inWords } from "./server.js";
+
+export function show(line, ...content) {
+  one("#answer").replaceChildren(...(line ? [make("code", {}, line)] : []), make("div", {}, ...content));
+}
+
+export function showRefusal(error, line = "", form = null) {
+  const place = form && one(".refusal", form);
+  if (place) Object.assign(place, { hidden: false, textContent: inWords(error) });
+  else show(line, make("p", { className: "refusal" }, inWords(error)));
+}
+
+export function showReply(line, html) {
+  const reply = parse(html);
+  const asks = one("[data-asks]", reply)?.dataset.asks;
+  if (one("[data-large]", reply)) {
+    show(line);
+    showInDialog(line, reply);
+  } else show(line, reply);
+  announce("answered", { asks });
+}
+
+/** Whether it was played. A refusal is shown in `form`, if that has a place for one. */
+export async function send(line, form = null) {
+  try {
+    const html = await change("lines", { line });
+    dialog.close();
+    showReply(line, html);
+    return true;
+  } catch (error) {
+    showRefusal(error, line, form ?? (dialog.open ? dialog : null));
+    return false;
+  }
+}
+
+on("click", "[data-line]", (button) => send(button.dataset.line));

@@ -1,0 +1,103 @@
+// The GM's screen: click, number, Enter.
+
+import { dialog } from "./dialog.js";
+import { all, isTyping, latest, make, morphChildren, on, one, parse } from "./dom.js";
+import { lineOf } from "./forms.js";
+import { send, show } from "./lines.js";
+import { rowOf, select, selection, toggle } from "./selection.js";
+import { api, call } from "./server.js";
+
+const [form, damage, targets, sheet, preview] = ["hit", "damage", "targets", "sheet", "preview"].map(
+  (id) => one(`#${id}`),
+);
+const ready = () => selection().length > 0 && damage.value.trim() !== "";
+
+const showOdds = latest(async (current) => {
+  const asked = ready() && call("POST", `${api}/preview`, { question: lineOf(form) });
+  const html = asked ? await asked.catch(() => "") : "";
+  if (current()) preview.replaceChildren(parse(html));
+}, 140);
+
+// With nobody selected, the sheet is that of whoever has the turn.
+const showSheet = latest(async (current) => {
+  const who = selection().at(-1) ?? one("main .row[data-who][aria-current]")?.dataset.who;
+  const html = who ? await call("GET", `${api}/characters/${who}`).catch(() => null) : "";
+  if (current() && html !== null) morphChildren(sheet, parse(html));
+}, 30);
+
+function showTargets() {
+  const chips = selection().map((who) => {
+    const { word } = rowOf(who).dataset;
+    const box = make("input", { type: "checkbox", defaultChecked: true, value: word });
+    box.dataset.unticks = who;
+    const name = make("span", {}, one(".name", rowOf(who)).textContent);
+    return make("label", { className: "chip" }, box, name);
+  });
+  morphChildren(targets, make("div", {}, ...chips));
+  for (const box of all("input", targets)) box.checked = true;
+}
+
+document.addEventListener("selected", ({ detail }) => {
+  showTargets();
+  showSheet();
+  showOdds();
+  damage.placeholder = one("[data-example]")?.dataset.example ?? "";
+  if (detail.byHand) damage.focus({ preventScroll: true });
+});
+
+on("change", "[data-unticks]", (box) => toggle([box.dataset.unticks]));
+on("input", "#hit", showOdds);
+
+on("submit", "#hit", async (_, event) => {
+  event.preventDefault();
+  if (!selection().length) return show("", "First click who was hit.");
+  if (!ready()) return damage.focus();
+  const [line, typed] = [lineOf(form), damage.value];
+  const fields = all(".how :is(input, select)", form).filter((f) => !f.closest("[data-kept]"));
+  const property = (field) => (field.type === "checkbox" ? "checked" : "value");
+  const were = fields.map((field) => field[property(field)]);
+  // Cleared at once, so that the next hit can be typed while this one is on its way.
+  for (const field of [damage, ...fields]) field[property(field)] = "";
+  preview.replaceChildren();
+  damage.focus({ preventScroll: true });
+  if ((await send(line)) || damage.value) return;
+  damage.value = typed;
+  fields.forEach((field, at) => (field[property(field)] = were[at]));
+});
+
+on("click", "[data-types]", ({ dataset }) => {
+  damage.value = dataset.types ? damage.value + dataset.types : damage.value.slice(0, -1);
+  damage.focus({ preventScroll: true });
+  showOdds();
+});
+
+on("click", ".how .chip input", () => damage.focus({ preventScroll: true }));
+
+on("click", "#sheet [data-location]", (region) => {
+  const chip = all(".how .chip").find((c) => one("span", c).textContent === region.dataset.location);
+  if (!selection().length) select([region.closest("[data-who]").dataset.who], true);
+  chip?.click();
+});
+
+on("keydown", "#damage", (_, event) => {
+  const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+  const inNotation = /k$|\[[^\]]*$/i.test(damage.value);
+  if (!/^[a-z]$/i.test(key) || ctrlKey || metaKey || altKey || inNotation) return;
+  const place = shiftKey && !damage.value ? ".afterthought" : ".how";
+  const control = one(`${place} [data-hotkey="${key.toLowerCase()}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.click();
+});
+
+document.addEventListener("keydown", ({ key, target, defaultPrevented }) => {
+  if (dialog.open || defaultPrevented || (isTyping(target) && target !== damage)) return;
+  if (key === "Escape") {
+    damage.value = "";
+    select([]);
+  } else if (/^\d$/.test(key) && target !== damage) {
+    (one(".prompt [name=faces]") ?? damage).focus();
+  }
+});
+
+select([]);
