@@ -96,6 +96,11 @@ class Character:
         return False
 
     @property
+    def needs_first_aid(self) -> bool:
+        """Is dying, or will be if left alone."""
+        return self.dying
+
+    @property
     def vitality(self) -> int:
         """How much more damage it takes to drop them, for choosing the weakest target."""
         raise NotImplementedError

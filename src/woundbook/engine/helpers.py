@@ -40,8 +40,7 @@ def assist(
 ) -> None:
     """Run `attempt(helper, *values)` on the patient, and let pass any time that it takes."""
     if base is None:
-        helper = None if by == patient else by
-        scene.do(helper or patient, lend_a_hand(attempt, values, patient, helper))
+        scene.do(by or patient, lend_a_hand(attempt, values, patient, by))
     elif by is None:
         scene.do(patient, attempt(Helper(GM, base=base), *values))
     else:
@@ -59,7 +58,7 @@ def lend_a_hand(
     helper: Who | None,
 ) -> Character:
     must_be_able(c)
-    ctx.then(attempt(Helper(helper, c.skills), *values), on=patient)
+    ctx.then(attempt(Helper(None if helper == patient else helper, c.skills), *values), on=patient)
     return c
 
 

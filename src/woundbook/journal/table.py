@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from woundbook.dice import Answer
 from woundbook.engine import GM, Who
-from woundbook.errors import Illegal, Refused, Unusable
+from woundbook.errors import Illegal, Invalid, Refused, Unusable
 from woundbook.journal.entries import Draft
 from woundbook.journal.folders import campaign_path
 from woundbook.journal.history import History, Sender
@@ -22,6 +22,7 @@ from woundbook.shelf import Shelf
 from woundbook.table import views
 from woundbook.table.dealer import Asking, Dealer, Misread
 from woundbook.table.language import Sentence, sentences
+from woundbook.table.names import MAX_NAME, folded
 from woundbook.table.play import LOOKING
 from woundbook.table.replies import Line, Logged, Prompt, Reply, Text
 from woundbook.table.scripts import Script
@@ -89,6 +90,13 @@ class Table:
         """Every character's keys, by name."""
         state = self.state
         return {seat.name: state.facts(seat.who) for seat in state.world.seats}
+
+    def player(self, name: str) -> Who:
+        """The id to send with the lines of whoever plays the character of exactly that name."""
+        for seat in self.state.world.seats:
+            if folded(seat.name) == folded(name):
+                return seat.who
+        raise Invalid(f"there is no character named {name[:MAX_NAME]!r}")
 
     @property
     def prompt(self) -> Prompt | None:

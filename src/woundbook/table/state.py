@@ -75,7 +75,10 @@ def restore(rules: Rules, documents: Mapping[str, str]) -> State:
     seats = [msgspec.json.decode(v, type=Seat) for k, v in documents.items() if k[:5] == "seat:"]
     seats.sort(key=lambda seat: seat.who)
     world = msgspec.json.decode(documents.get("world", "{}"), type=World)
-    cast = {seat.who: character_from(rules, documents[f"character:{seat.who}"]) for seat in seats}
+    cast = {
+        seat.who: character_from(rules, documents.get(f"character:{seat.who}", ""))
+        for seat in seats
+    }
     return State(rules, replace(world, seats=tuple(seats)), cast)
 
 

@@ -1,0 +1,71 @@
+"""Random lines for any rule set, made from its commands' own declarations."""
+
+from contextlib import suppress
+
+from hypothesis import strategies as st
+
+from tests.support import play
+from woundbook import Refused
+from woundbook.table.commands import asides, commands_of
+
+RULE_SETS = [
+    "red",
+    "red +handbook",
+    "cp2020",
+    "sr4",
+    "sr4 +severe-wounds +hit-locations",
+    "d20",
+]
+NAMES = ["Rex", "Doc", "g1", "g2"]
+VALUES = ["8P", "4S", "12P", "3d6", "5d6", "2d10", "14", "30", "25m", "3", "21:30"]
+TIMES = ["1r", "2 rounds", "5r", "2min", "9h", "2 days"]
+UNCHANGING = {command.word for command in asides.COMMANDS} | {"expect"}
+
+
+def seated(rules, **options):
+    """A table with two player characters and a mob of two."""
+    table = play(f"rules {rules}", **options)
+    stats = table.state.rules.game.sample
+    table.send(f"add Rex pc {stats}; add Doc pc {stats}; add Ganger x2 {stats}")
+    return table
+
+
+def lines(rules):
+    """Lines that change something, or are refused. Hits and waits are the most common."""
+    commands = [c for c in commands_of(rules).values() if c.word not in UNCHANGING]
+    commands += [c for c in commands if c.word in ("hit", "wait", "next", "fight")] * 6
+    single = st.sampled_from(commands).flatmap(_sentence)
+    return st.lists(single, min_size=1, max_size=2).map("; ".join)
+
+
+@st.composite
+def _sentence(draw, command):
+    words = [command.word]
+    optional = [param for param in command.params if not param.required and _values(param)]
+    chosen = (
+        draw(st.sets(st.sampled_from([p.name for p in optional]), max_size=2)) if optional else ()
+    )
+    for param in command.params:
+        usual = param.required or (param.name == "kind" and command.word == "hit")
+        if (usual or param.name in chosen) and _values(param):
+            words.append(f"{param.name}={draw(st.sampled_from(_values(param)))}")
+    return " ".join(words)
+
+
+def _values(param):
+    by_kind = {
+        "targets": [*NAMES, "g1-2", "all"],
+        "character": NAMES,
+        "flag": ["true", "true", "false"],
+        "duration": TIMES,
+        "text": ["dazed"],
+        "pairs": [],
+    }
+    if param.kind in by_kind:
+        return by_kind[param.kind]
+    readable = []
+    for text in param.choices or VALUES:
+        with suppress(Refused):
+            param.read(text)
+            readable.append(text)
+    return readable
