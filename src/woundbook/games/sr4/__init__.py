@@ -5,7 +5,7 @@ from pathlib import Path
 from woundbook.engine import Game, moments
 from woundbook.games.sr4 import attacks, care, damage, resting, sheet, stats
 from woundbook.games.sr4.attacks import defend, make_attack
-from woundbook.games.sr4.book import Book, Count, Positive
+from woundbook.games.sr4.book import Book
 from woundbook.games.sr4.care import cast_heal, stabilizes, try_first_aid, try_to_stabilize
 from woundbook.games.sr4.character import Character, Damage, Kind, half
 from woundbook.games.sr4.checks import Effort, passes_test, reaches, roll_test
@@ -30,7 +30,6 @@ __all__ = [
     "SR4",
     "Book",
     "Character",
-    "Count",
     "Damage",
     "Effort",
     "Harm",
@@ -38,7 +37,6 @@ __all__ = [
     "Hits",
     "Kind",
     "Pool",
-    "Positive",
     "Roll",
     "attempt",
     "cast_heal",

@@ -3,30 +3,29 @@
 from functools import lru_cache
 from typing import Annotated, Literal, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from woundbook import engine
+from woundbook.engine import Count, Positive, Row
 from woundbook.errors import Invalid
 from woundbook.games.sr4.pools import D6s
 
 T = TypeVar("T")
-Count = Annotated[int, Meta(ge=0)]
-Positive = Annotated[int, Meta(ge=1)]
 
 
-class StabilizeSpell(Struct, frozen=True):
+class StabilizeSpell(Row, frozen=True):
     threshold: Count
     drain: int
     least_drain: Count
 
 
-class Rest(Struct, frozen=True):
+class Rest(Row, frozen=True):
     stun_hours: Positive
     physical_days: Positive
     dice_per_body: Count
 
 
-class Falling(Struct, frozen=True):
+class Falling(Row, frozen=True):
     meters: tuple[Positive, ...]
     damage: tuple[Count, ...]
     step: Positive

@@ -16,9 +16,11 @@ from woundbook.engine import (
     NAME,
     Action,
     Context,
+    Count,
     Helper,
     House,
     Label,
+    Positive,
     Scene,
     Sheet,
     Spot,
@@ -35,7 +37,7 @@ from woundbook.engine import (
 )
 from woundbook.errors import Illegal, Invalid
 from woundbook.games import sr4
-from woundbook.games.sr4 import Count, Effort, Hit, Kind, Positive
+from woundbook.games.sr4 import Effort, Hit, Kind
 
 PAGES = """
 # The boxes that a location takes besides those dealt.

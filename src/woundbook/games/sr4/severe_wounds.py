@@ -11,10 +11,12 @@ from woundbook.engine import (
     NAME,
     Action,
     Context,
+    Count,
     Helper,
     House,
     Label,
     Param,
+    Positive,
     Scene,
     Sheet,
     Stat,
@@ -29,7 +31,7 @@ from woundbook.engine import (
 )
 from woundbook.errors import Illegal, Invalid
 from woundbook.games import sr4
-from woundbook.games.sr4 import Count, Effort, Harm, Kind, Pool, Positive, Roll
+from woundbook.games.sr4 import Effort, Harm, Kind, Pool, Roll
 
 MAX_WOUNDS_SET = 50
 PAGES = """
@@ -86,6 +88,10 @@ class Character(sr4.Character):
     @property
     def lasting_injury(self) -> bool:
         return super().lasting_injury or self.bleeding > 0
+
+    @property
+    def needs_first_aid(self) -> bool:
+        return super().needs_first_aid or (self.bleeding > 0 and not self.dead)
 
     def wound(self, number: int) -> Wound:
         for wound in self.wounds:

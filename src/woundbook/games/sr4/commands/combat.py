@@ -7,6 +7,7 @@ from woundbook.dice import Expression, total
 from woundbook.engine import (
     ACTOR,
     DISTANCE,
+    OPPONENTS,
     TARGETS,
     Param,
     Scene,
@@ -64,8 +65,7 @@ def hit(
 
 @command(
     "attack",
-    character("attacker", "who attacks").needed,
-    character("target", "who is attacked").needed,
+    *OPPONENTS,
     Param("damage", "dice", "such as 6P; by default, their weapon's", damage_value).by_place,
     modifier("ap", "armor penetration", default=None),
     IMPACT,

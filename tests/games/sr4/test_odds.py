@@ -1,0 +1,66 @@
+import pytest
+from icepool import d6
+
+from tests.games.sr4 import sr4
+
+
+def odds(table, commands, key):
+    found = table.odds(commands, of=[key])
+    assert found.exact
+    return {value: p for (value,), p in found.outcomes.items()}
+
+
+def hits(dice):
+    return dice @ (d6 >= 5)
+
+
+def chances(die):
+    return {value: float(die.probability(value)) for value in die.outcomes()}
+
+
+def test_two_dice_critically_glitch_7_in_36():
+    """With the test out of reach, only a critical glitch leaves a wound."""
+    table = sr4("", "+severe-wounds severe_threshold.stun=9")
+    assert odds(table, "drain Sam 3S pool=2", "Sam.bleeding")[1] == pytest.approx(7 / 36)
+
+
+def test_two_dice_glitch_11_in_36():
+    """Here any glitch makes the test certain."""
+    table = sr4("", "+severe-wounds severe_threshold.stun=9 glitch_lowers=9")
+    assert odds(table, "drain Sam 3S pool=2", "Sam.bleeding")[1] == pytest.approx(11 / 36)
+
+
+def test_an_attack():
+    def boxes(net):
+        return (5 + net - hits(10)).clip(0, 15) if 5 + net > 6 else 0
+
+    table = sr4("set Sam armor=6; add Foe attack=7 weapon=5P")
+    expected = chances((hits(7) - hits(3)).map(boxes))
+    assert odds(table, "attack Foe Sam", "Sam.physical") == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("use", "p"), [("cancel", 1 / 9), ("reroll", (5 / 9) ** 2), ("add", 1 - 8 / 27 - 10 / 27)]
+)
+def test_edge_on_two_dice_that_need_two_hits(use, p):
+    table = sr4("set Sam physical=11; add Doc logic=2 edge=1")
+    assert odds(table, f"stabilize Sam by=Doc edge={use}", "Sam.stabilized")[True] == pytest.approx(
+        p
+    )
+
+
+def test_ones_that_cancel_hits():
+    table = sr4("", "+severe-wounds zilch=ones_cancel")
+    # Three hits, or two and a 2, 3 or 4.
+    assert odds(table, "damage Sam 3P", "Sam.bleeding")[1] == pytest.approx(1 / 27 + 3 / 9 / 2)
+
+
+def test_losing_an_arm():
+    table = sr4("", "+hit-locations")
+    lost = odds(table, "hit Sam 8P; wait 4 rounds", "Sam.lost")
+    assert lost[("left_arm",)] == pytest.approx((2 / 3) ** 4 * 5 / 36)
+
+
+def test_two_hours_of_rest():
+    expected = chances((7 - hits(16)).clip(0, 7))
+    assert odds(sr4("damage Sam 7S"), "rest 2 hours", "Sam.stun") == pytest.approx(expected)
