@@ -15,7 +15,7 @@ def try_to_stabilize(c: Character, ctx: Context, helper: Helper, effort: Effort)
     level = c.physical - c.physical_boxes
     if stabilizes(c, ctx, helper, effort, level, c.failed_attempts):
         return _stable(c, ctx)
-    return change(c, failed_attempts=c.failed_attempts + (not effort.force))
+    return c if effort.force else change(c, failed_attempts=c.failed_attempts + 1)
 
 
 def stabilizes(

@@ -31,9 +31,10 @@ from woundbook.engine import (
 )
 from woundbook.errors import Illegal, Invalid
 from woundbook.games import sr4
-from woundbook.games.sr4 import Effort, Harm, Kind, Pool, Roll
+from woundbook.games.sr4 import Effort, Harm, Kind, Pool, Roll, half, reaches
 
 MAX_WOUNDS_SET = 50
+MAX_LEVEL = 150
 PAGES = """
 # Zilching on the Severe Wound Test: none, each 1 cancels a hit, or a glitch means no wound.
 zilch = "off"
@@ -131,10 +132,8 @@ ZILCH = {"off": Pool, "ones_cancel": OnesCancel, "glitch_fails": GlitchFails}
 def severe_wound_test(c: Character, ctx: Context, harm: Harm) -> Character:
     dice = c.book.dice(ZILCH[c.book.zilch], harm.boxes)
     threshold = c.book.severe_threshold[harm.kind] - (c.book.glitch_lowers if harm.glitch else 0)
-    if harm.critical_glitch or sr4.reaches(
-        ctx, "Severe Wound Test", dice, threshold, harm.attacker
-    ):
-        ctx.then(open_wound(sr4.half(harm.boxes)))
+    if harm.critical_glitch or reaches(ctx, "Severe Wound Test", dice, threshold, harm.attacker):
+        ctx.then(open_wound(half(harm.boxes)))
     return c
 
 
@@ -159,7 +158,7 @@ def wound_bleeds(c: Character, ctx: Context, number: int) -> Character:
 
 @rule
 def bleed(c: Character, ctx: Context, number: int, level: int) -> Character:
-    if sr4.reaches(ctx, f"bleeding of wound {number}", c.book.dice(Pool, level), 1):
+    if reaches(ctx, f"bleeding of wound {number}", c.book.dice(Pool, level), 1):
         ctx.then(sr4.fill_stun(c.book.bleed_boxes))
     return c
 
@@ -180,6 +179,7 @@ def stabilize(scene: Scene, usual: Usual, wound: int | None, **words: Any) -> No
 
 @HOUSE.wrap(sr4.try_to_stabilize)
 def worst_first(c: Character, ctx: Context, usual: Usual, helper: Helper, effort: Effort) -> Any:
+    """With no wound named: the overflow of the dying, or else the worst wound, oldest first."""
     if c.dying or not c.bleeding:
         return usual(c, ctx, helper, effort)
     worst = max((wound for wound in c.wounds if wound.bleeds), key=lambda wound: wound.level)
@@ -195,17 +195,15 @@ def try_to_stabilize_wound(
     if not wound.bleeds:
         raise Illegal(f"Severe Wound {number} is already stabilized")
     if sr4.stabilizes(c, ctx, helper, effort, wound.level, wound.failed_attempts):
-        ctx.say(
-            lambda: f"wound {number} is stabilized, level {wound.level} → {sr4.half(wound.level)}"
-        )
+        ctx.say(lambda: f"wound {number} is stabilized, level {wound.level} → {half(wound.level)}")
         return with_stable(c, wound)
-    return with_changed(
-        c, replace(wound, failed_attempts=wound.failed_attempts + (not effort.force))
-    )
+    if effort.force:
+        return c
+    return with_changed(c, replace(wound, failed_attempts=wound.failed_attempts + 1))
 
 
 def with_stable(c: Character, wound: Wound) -> Character:
-    stable = Wound(wound.number, sr4.half(wound.level), bleeds=False)
+    stable = Wound(wound.number, half(wound.level), bleeds=False)
     return wound_bleeds.stop(with_changed(c, stable), wound.number)
 
 
@@ -252,6 +250,7 @@ def close_when_healed(c: Character, ctx: Context, *how: Any) -> Character:
 
 @HOUSE.after(moments.convalesce)
 def assume_stable(c: Character, ctx: Context) -> Character:
+    """A forecast of recovery takes first aid for granted."""
     for wound in c.wounds:
         c = with_stable(c, wound) if wound.bleeds else c
     return c
@@ -264,10 +263,11 @@ def read_levels(text: str) -> tuple[int, ...]:
     if text.count(",") >= MAX_WOUNDS_SET:
         raise Invalid(f"too many wounds: the limit is {MAX_WOUNDS_SET}")
     levels = () if text.casefold() == "none" else text.split(",")
-    return tuple(whole_number(level, 1, 100) for level in levels)
+    return tuple(whole_number(level, 1, MAX_LEVEL) for level in levels)
 
 
 def put_wounds(c: Character, levels: tuple[int, ...]) -> Character:
+    """They take the place of all others, and bleed."""
     if levels and c.healed:
         raise Invalid("a Severe Wound needs a filled box: give physical= or stun= too")
     c = change(without(c, *c.wounds), wounds_taken=0)
