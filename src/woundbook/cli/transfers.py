@@ -1,0 +1,184 @@
+"""`woundbook import` and `woundbook export`."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import msgspec
+
+from woundbook import exporters, importers
+from woundbook.cli import options
+from woundbook.cli.output import paint, show_json
+from woundbook.engine import GM, counted
+from woundbook.errors import Illegal, Invalid, Unusable
+from woundbook.importers import File, Planned, Preview
+from woundbook.journal import archive
+from woundbook.journal.folders import campaign_path
+from woundbook.journal.table import Table
+from woundbook.shelf import Shelf
+from woundbook.table.names import find
+
+ACTIONS = {"add": "", "update": ", updated", "undecided": ", already there: --update or --add"}
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--rules", metavar="GAME", help="The game, if neither file nor campaign says.")
+@click.option("--into", metavar="CAMPAIGN", help="Add them to a campaign, which may be new.")
+@click.option("--update", is_flag=True, help="Update anyone who is already there.")
+@click.option("--add", is_flag=True, help="Add them beside anyone of the same name.")
+@click.option("--preview", is_flag=True, help="Only show what --into would do.")
+@options.as_json
+@options.load
+def import_(
+    files: tuple[str, ...],
+    rules: str | None,
+    into: str | None,
+    update: bool,
+    add: bool,
+    preview: bool,
+    as_json: bool,
+    load: tuple[Path, ...],
+) -> None:
+    """Bring in characters, or an exported campaign. Without --into, only show them.
+
+    FILE is a Foundry VTT actor, a Chummer 4 character, d20 Modern stat blocks, a roster (CSV, TSV,
+    xlsx or ods) or a campaign's JSON. It may be -.
+    """
+    if update and add:
+        raise Invalid("give either --update or --add")
+    read, shelf = [_read(file) for file in files], options.shelf_for(load)
+    keep = None if preview else into
+    if len(read) == 1 and archive.is_archive(read[0][1]):
+        return _restore(read[0], shelf, keep, as_json)
+
+    # A new campaign is made only once all is known to be well.
+    there = into if into is not None and campaign_path(into).exists() else None
+    with Table(there, create=False, asks=False, shelf=shelf) as table:
+        found = importers.preview(
+            read, table, rules, "update" if update else "add" if add else None
+        )
+    characters = found.characters
+    if keep is not None:
+        with Table(keep, asks=False, shelf=shelf) as table:
+            found.send(table)
+            characters = table.characters
+    if as_json:
+        report = msgspec.structs.asdict(found) | {"characters": characters}
+        return show_json(report | {"imported": keep is not None})
+    return click.echo(_drawn(found, keep))
+
+
+def _read(file: str) -> File:
+    """Just enough is read to tell that a file is past the limits."""
+    try:
+        with click.open_file(file, "rb") as stream:
+            data = stream.read(importers.MAX_IMPORT + 1)
+            if archive.is_archive(data):
+                data += stream.read(archive.MAX_ARCHIVE)
+    except OSError as error:
+        raise Unusable(f"cannot read {file}: {error.strerror}") from None
+    return "<stdin>" if file == "-" else file, data
+
+
+def _restore(file: File, shelf: Shelf, into: str | None, as_json: bool) -> None:
+    checked = archive.read(file[1], file[0], shelf)
+    if into is not None:
+        checked.save(into)
+    state = checked.state
+    if as_json:
+        characters = {seat.name: state.facts(seat.who) for seat in state.world.seats}
+        rules = state.chosen and str(state.chosen)
+        show_json({"characters": characters, "rules": rules, "imported": into is not None})
+        return
+    cast, lines = counted(len(state.cast), "character"), counted(len(checked.entries), "line")
+    click.echo(f"A whole campaign: {state.chosen or 'no rules'}, {cast}, {lines} of history")
+    if checked.missing:
+        click.echo(paint(f"Read-only without {', '.join(checked.missing)}", "warning"))
+    click.echo(f"Imported as {into}" if into else "--into NAME imports it as a new campaign")
+
+
+def _drawn(found: Preview, into: str | None) -> str:
+    lines = [line for arrival in found.arrivals for line in _lines(arrival)]
+    lines += [f"{paint('Left out', 'warning')} of {what}" for what in found.left_out]
+    cast = f"{counted(len(found.characters), 'character')} for {found.rules}"
+    if into is None:
+        return "\n".join([*lines, f"{cast}. Nothing has changed: --into CAMPAIGN imports."])
+    return "\n".join([*lines, f"Imported {cast} into {into}. `undo` takes it back."])
+
+
+def _lines(arrival: Planned) -> list[str]:
+    first, last = arrival.names[0], arrival.names[-1]
+    name = paint(first if first == last else f"{first} to {last}", "strong")
+    origin = paint(f"{arrival.source} ({arrival.format})", "faint")
+    read = " ".join(
+        key if value == "true" else f"{key}={value}" for key, value in arrival.read.items()
+    )
+    rows = [
+        ("read", read),
+        ("weapons", ", ".join(arrival.weapons)),
+        ("changes", ", ".join(arrival.changes)),
+        *(("assumed", text) for text in arrival.assumed),
+        *(("left out", text) for text in arrival.left_out),
+    ]
+    details = [f"  {paint(label.ljust(9), 'faint')}{text}" for label, text in rows if text]
+    return [f"{name}{ACTIONS[arrival.action]}  {origin}", *details]
+
+
+@click.command()
+@click.argument("campaign")
+@click.argument("file", default="-")
+@click.option("--format", "kind", type=click.Choice(list(exporters.MEDIA_TYPES)))
+@click.option(
+    "--evening", type=click.IntRange(min=1), default=1, metavar="N", help="2 is the last but one."
+)
+@click.option("--all", "whole", is_flag=True, help="The log of every evening.")
+@click.option("--for", "player", metavar="NAME", help="Only what that player saw of the log.")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@options.load
+def export(
+    campaign: str,
+    file: str,
+    kind: str | None,
+    evening: int,
+    whole: bool,
+    player: str | None,
+    force: bool,
+    load: tuple[Path, ...],
+) -> None:
+    """Write out a campaign, even while it is in use. The ending of FILE says how.
+
+    \b
+    .json       all of it, with its history, which imports back
+    .csv        the roster
+    .md         the last evening's log
+    .woundbook  a copy of the campaign's own file
+
+    With no FILE, it goes to standard output, as JSON unless --format says.
+    """
+    kind = kind or ("json" if file == "-" else Path(file).suffix[1:].casefold())
+    if kind != "md" and (player or whole or evening > 1):
+        raise Invalid("--for, --all and --evening are only for the log, a .md file")
+    with Table(campaign, create=False, shelf=options.shelf_for(load)) as table:
+        viewer = find(player, table.state.world.seats)[0].who if player else GM
+        data = exporters.export(table, kind, None if whole else evening, viewer).data
+    if file == "-":
+        sys.stdout.buffer.write(data)
+    else:
+        _save(Path(file), data, force, campaign_path(campaign))
+        click.echo(f"Wrote {file}")
+
+
+def _save(path: Path, data: bytes, force: bool, campaign: Path) -> None:
+    """The file appears whole or not at all."""
+    try:
+        if path.exists() and path.samefile(campaign):
+            raise Illegal(f"{path} is the campaign itself")
+        if path.exists() and not force:
+            raise Illegal(f"{path} already exists: --force replaces it")
+        with TemporaryDirectory(dir=path.parent) as folder:
+            Path(folder, "export").write_bytes(data)
+            Path(folder, "export").replace(path)
+    except OSError as error:
+        raise Unusable(f"cannot write {path}: {error.strerror}") from None

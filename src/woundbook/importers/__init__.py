@@ -1,0 +1,122 @@
+"""Characters from other tools' files. A file is its name and its bytes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from woundbook.errors import Illegal, Invalid
+from woundbook.importers.arrival import Source, blaming, plain_text
+from woundbook.importers.formats import MAX_IMPORT, recognize
+from woundbook.importers.planning import Existing, Plan, Planned
+from woundbook.journal.table import Table
+from woundbook.shelf import game, game_names
+from woundbook.table.language import sentences
+from woundbook.table.replies import Reply
+from woundbook.table.state import State
+
+__all__ = ["MAX_IMPORT", "Existing", "File", "Planned", "Preview", "bring_in", "preview"]
+
+File = tuple[str, bytes]
+
+
+class Preview(Struct, frozen=True):
+    rules: str
+    arrivals: tuple[Planned, ...]
+    left_out: tuple[str, ...]
+    """Rows, columns and the like, which are no one character's."""
+    characters: dict[str, dict[str, Any]]
+    """The keys of all who would be added or updated."""
+    line: str
+
+    @property
+    def undecided(self) -> list[str]:
+        return [arrival.name for arrival in self.arrivals if arrival.action == "undecided"]
+
+    def send(self, table: Table, sender: str = "", request: str | None = None) -> Reply:
+        """Make it so, as one entry, at the table that it was just made for."""
+        if names := self.undecided:
+            shown = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
+            raise Illegal(
+                f"the campaign already has {shown}: choose to update them (--update),"
+                " or to add the new ones beside them (--add)"
+            )
+        return table.send(self.line, sender=sender, request=request) if self.line else Reply()
+
+
+def preview(
+    files: Iterable[File],
+    table: Table | None = None,
+    rules: str | None = None,
+    existing: Existing = None,
+) -> Preview:
+    """What importing would do. `rules` is as a `rules` line has it, for a table that has none."""
+    if table is None:
+        with Table() as blank:
+            return preview(files, blank, rules, existing)
+    sources = []
+    for name, data in files:
+        with blaming(name):
+            sources += [(plain_text(name), source) for source in recognize(name, data)]
+    state, start = _game_for(sources, table, rules)
+    plan, arrivals, left_out = Plan(state, table.shelf, existing), [], []
+    empty = {name for name, _ in sources}
+    for name, source in sources:
+        with blaming(name):
+            for found in source.read(state.rules):
+                if isinstance(found, str):
+                    left_out.append(plain_text(f"{name}: {found}"))
+                    continue
+                with blaming(found.place or found.name[:60]):
+                    where = plain_text(", ".join(filter(None, [name, found.place])))
+                    arrivals.append(plan.bring(found, where, source.format))
+                empty.discard(name)
+    if empty:
+        raise Invalid(f"{min(empty)}: it has no characters")
+    line = "; ".join([*start, *plan.commands])
+    return Preview(str(state.rules), tuple(arrivals), tuple(left_out), plan.characters, line)
+
+
+def bring_in(
+    files: Iterable[File],
+    table: Table,
+    rules: str | None = None,
+    existing: Existing = None,
+    *,
+    sender: str = "",
+    request: str | None = None,
+) -> Reply:
+    """Import all the files as one entry, or refuse and import none."""
+    return preview(files, table, rules, existing).send(table, sender, request)
+
+
+def _game_for(
+    sources: list[tuple[str, Source]], table: Table, rules: str | None
+) -> tuple[State, list[str]]:
+    """The state to import into, and the command that chooses its rules if it has none yet."""
+    if not sources:
+        raise Invalid("there is nothing to import")
+    state, start = table.state, []
+    rules = rules or (None if state.chosen else next((s.game for _, s in sources if s.game), None))
+    if rules is not None:
+        if len(sentences(f"rules {rules};")) != 1 or "#" in rules:
+            raise Invalid("the rules are a game and its house rules, as in: red +handbook")
+        with Table(shelf=table.shelf) as trial:
+            trial.send(f"rules {rules}")
+            asked = trial.state
+        if state.chosen is None:
+            state, start = asked, [f"rules {rules}"]
+        elif state.rules.game is not asked.rules.game:
+            raise Illegal(
+                f"this campaign is {state.rules.game.title}, not {asked.rules.game.title}"
+            )
+    if state.chosen is None:
+        games = "|".join(game_names())
+        raise Invalid(
+            f"{sources[0][0]}: it does not say which game it is for: give --rules {games}"
+        )
+    for name, source in sources:
+        if source.game not in (None, state.rules.game.name):
+            theirs, ours = game(source.game or "").title, state.rules.game.title
+            raise Invalid(f"{name}: it is for {theirs}, and this import is for {ours}")
+    return state, start

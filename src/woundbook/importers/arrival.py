@@ -1,0 +1,71 @@
+"""What every reader makes of a file."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from woundbook.engine import Rules
+from woundbook.errors import Refused
+from woundbook.table.language import UNSAFE
+
+MAX_WEAPONS = 20
+Values = dict[str, int | bool | str | None]
+"""The keys of a command. None is a value that the file lacks."""
+
+
+class Arrival(Struct):
+    """A character or a mob, in the words of `add`. `place` is where in its file it was found."""
+
+    name: str
+    stats: Values
+    place: str = ""
+    count: int = 1
+    weapons: list[tuple[str, Values]] = []
+    """Each one's name and its keys, with the one in hand first. Only some games can `arm` more."""
+    notes: list[str] = []
+    assumed: list[str] = []
+    left_out: list[str] = []
+
+    def leave_out(self, what: str, names: Iterable[str]) -> None:
+        if listed := ", ".join(dict.fromkeys(filter(None, names))):
+            self.left_out.append(f"{what}: {listed}")
+
+    def armor(self, place: str, pieces: Iterable[tuple[int | None, int | None]]) -> None:
+        """The layers on one place, each as its SP when new and its ablation."""
+        worn = [(sp, min(sp, max(0, ablation or 0))) for sp, ablation in pieces if sp] or [(0, 0)]
+        self.stats[f"max_{place}_sp"] = "+".join(str(sp) for sp, _ in worn)
+        self.stats[f"{place}_sp"] = "+".join(str(sp - ablation) for sp, ablation in worn)
+
+    def hit_points(self, now: int | None, most: int | None) -> None:
+        """Some tools let HP go below 0, or over the maximum."""
+        if most:
+            hp = most if now is None else min(most, max(0, now))
+            self.stats["hp"] = f"{hp}/{most}"
+            if now not in (None, hp):
+                self.assumed.append(f"{now} HP count as {hp}")
+        elif now:
+            self.stats["hp"] = now
+
+
+class Source(Struct, frozen=True):
+    """A file whose format is known. `read` gives its characters, and says what it passes over."""
+
+    format: str
+    game: str | None
+    read: Callable[[Rules], Iterable[Arrival | str]]
+
+
+def plain_text(text: str) -> str:
+    """On one line, and safe to show."""
+    return " ".join(UNSAFE.sub(" ", text).split())
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Whatever is refused within says where."""
+    try:
+        yield
+    except Refused as refusal:
+        refusal.args = (plain_text(f"{place}: {refusal}" if place else str(refusal)),)
+        raise

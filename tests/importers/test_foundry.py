@@ -1,0 +1,203 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.importers.files import actor, assert_has, item, looked_at, red_actor
+from tests.support import play
+from woundbook import Refused, Table, importers
+
+
+def armor(name, place, sp, ablation=0, penalty=0, equipped="equipped"):
+    where = {
+        f"is{place.title()}Location": True,
+        f"{place}Location": {"sp": sp, "ablation": ablation},
+    }
+    return item("armor", name, equipped=equipped, penalty=penalty, **where)
+
+
+def effect(key, mode, value, **more):
+    return {"disabled": False, "changes": [{"key": key, "mode": mode, "value": value}], **more}
+
+
+def implant(name, effects=(), installed=True, **system):
+    return item("cyberware", name, effects, isInstalled=installed, **system)
+
+
+KIT = [
+    armor("Coat", "body", 11, ablation=3, penalty=-2),
+    armor("Weave", "body", 7, ablation=9),
+    armor("Helmet", "head", 12, ablation=1, penalty=2),
+    armor("Spare", "body", 18, penalty=4, equipped="carried"),
+    item(
+        "armor", "Lid", equipped="equipped", isShield=True, shieldHitPoints={"value": 4, "max": 10}
+    ),
+    item("criticalInjury", "Foreign Object (H)", location="head"),
+    item("criticalInjury", "Collapsed Lung", [effect("system.stats.move.value", 2, "-2")]),
+    item("criticalInjury", "Bruised Ego", location="body"),
+    item("skill", "First Aid", level=6, stat="tech"),
+    item("skill", "Resist Torture/Drugs", level=3, stat="will"),
+    item("skill", "Handgun", level=5, stat="ref"),
+    item("role", "Medtech", abilities=[{"name": "Surgery Skill", "rank": 4}]),
+    item("gear", "Trauma Team Silver Card"),
+    item("weapon", "Stick", equipped="carried", damage="2d6", rof=2, weaponType="medMelee"),
+    item(
+        "weapon",
+        "Wasp",
+        equipped="equipped",
+        damage="3d6",
+        weaponType="heavyPistol",
+        weaponSkill="Handgun",
+        attackmod=1,
+    ),
+    item("weapon", "Net", equipped="carried", damage="special"),
+    implant("Pain Editor"),
+    implant("Biomonitor", installed=False),
+    implant("Toe Light"),
+]
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_a_wounded_edgerunner(old):
+    found = looked_at(red_actor(hp=(-3, 35), penalty=2, items=KIT, old=old))
+    vesper, (arrival,) = found.characters["Vesper"], found.arrivals
+    assert_has(vesper, hp=0, max_hp=35, state="mortal", body=5, ref=6, death_penalty=3)
+    assert_has(vesper, body_sp=8, head_sp=11, max_body_sp=[11, 7], shield=4, max_shield=10)
+    assert_has(vesper, injuries=["collapsed_lung", "foreign_object_head"], notes=["Bruised Ego"])
+    assert_has(vesper, first_aid=6, resist=3, surgery=4, attack=14, plan="silver")
+    assert_has(vesper, pain_editor=True, biomonitor=False, mook=False)
+    assert (found.rules, arrival.weapons) == ("red", ("Wasp", "Stick"))
+    assert all(name in str(arrival.left_out) for name in ("Spare", "Net", "Toe Light"))
+    assert "-3 HP count as 0" in arrival.assumed
+
+
+def test_an_injury_counts_once_and_the_weapon_in_hand_works():
+    importers.bring_in([("v", red_actor(items=KIT))], table := Table(asks=False))
+    play("expect Vesper move=3; add Can hp=20; attack Vesper Can range=6m [2] [1 1 1]", table)
+    assert table.characters["Can"]["hp"] == 17
+
+
+def test_a_mook_keeps_its_stored_hp_and_a_missing_stat_is_owned_up_to():
+    found = looked_at(red_actor(hp=(90, 90), stats={"body": None, "int": 0}, type="mook"))
+    assert_has(found.characters["Vesper"], hp=90, body=6, int=0, dead=False, mook=True)
+    assert "missing from the file: BODY 6" in found.arrivals[0].assumed
+
+
+FRAME = effect("system.stats.body.value", 5, "12")
+
+
+@pytest.mark.parametrize(
+    ("items", "effects", "body"),
+    [
+        ([implant("Frame", [FRAME])], [], 12),
+        ([implant("Frame", [FRAME], installed=False)], [], 5),
+        ([implant("Frame", [FRAME | {"disabled": True}])], [], 5),
+        ([item("gear", "Rig", [FRAME], usage="equipped", equipped="owned")], [], 5),
+        ([], [effect("system.stats.body.value", 2, "2")], 7),
+        (
+            [implant("Graft", [effect("system.stats.body.value", 2, "2")])],
+            [effect("system.stats.body.value", 2, "2", origin="Actor.a.Item.Graft")],
+            7,
+        ),
+    ],
+)
+def test_active_effects(items, effects, body):
+    assert looked_at(red_actor(items=items, effects=effects)).characters["Vesper"]["body"] == body
+
+
+def test_cyberlimbs_are_counted_but_not_their_options():
+    legs = [implant(name) for name in ("Left", "Right", "Option")]
+    for leg in legs:
+        leg["system"] |= {"type": "cyberLeg", "isFoundational": leg["name"] != "Option"}
+    assert looked_at(red_actor(items=legs)).characters["Vesper"]["cyberlegs"] == 2
+
+
+def solo(old=False):
+    def suit(name, equipped=True, **places):
+        coverage = {at: {"stoppingPower": sp, "ablation": off} for at, (sp, off) in places.items()}
+        return item("armor", name, equipped=equipped, coverage=coverage)
+
+    stats = {key: {"base": 8, "tempMod": 0} for key in ("bt", "int", "cool", "tech")}
+    system = {"stats": stats | {"ref": {"base": "9", "tempMod": 1}}, "damage": 6}
+    items = [
+        suit("Vest", Torso=("10", 0), Head=("", 0)),
+        suit("Jacket", Torso=("14", 2), lArm=(14, 1), rArm=(14, 0)),
+        suit("Helmet", equipped=False, Head=(20, 0)),
+        item("weapon", "Carbine", equipped=True, damage="5d6", ap=True, attackSkill="Rifle"),
+        item("skill", "Rifle", level=4),
+        item("skill", "First Aid", level=1, isChipped=True, chipLevel=3),
+    ]
+    return actor("Marlo", system | {"skills": {"MedicalTech": {"value": 2}}}, items, old=old)
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_a_wounded_solo(old):
+    marlo = looked_at(solo(old)).characters["Marlo"]
+    assert_has(marlo, body=8, damage=6, state="serious", ref=8, first_aid=3, medtech=2, attack=14)
+    # Layers of 10 and 12 are within 4 of each other, which adds 5 to the larger.
+    assert_has(marlo, torso_sp=17, left_arm_sp=13, right_arm_sp=14, head_sp=0, weapon="5d6:ap")
+
+
+def adventurer(con, hp=9, **more):
+    abilities = {"con": con, "str": {"total": 16, "mod": 3}, "dex": {"total": 12, "mod": 1}}
+    ac = {"normal": {"value": 0, "total": 17}, "touch": {"value": 0, "total": 11}}
+    attributes = {"hp": {"value": hp, "max": 22}, "ac": ac, "bab": {"total": 2}}
+    axe = item("weapon", "Axe", weaponData={"damageRoll": "1d8", "damageType": "S"})
+    system = {"abilities": abilities, "attributes": attributes, "skills": {"hea": {"mod": 5}}}
+    return actor("Odo", system, [axe, "an-id"], **more)
+
+
+@pytest.mark.parametrize(
+    ("con", "old", "now", "full"),
+    [
+        ({"value": 12, "total": 14}, True, 14, 14),
+        ({"value": 14, "total": 11, "damage": 3}, False, 11, 14),
+        ({"value": 14, "total": 14, "damage": 3}, True, 11, 14),
+        ({"value": 0, "total": 0}, False, None, None),
+    ],
+)
+def test_a_d35e_actor(con, old, now, full):
+    odo = looked_at(adventurer(con, old=old)).characters["Odo"]
+    assert_has(odo, con=now, max_con=full, hp=9, max_hp=22, dead=False, coma=False)
+    assert_has(odo, defense=17, touch=11, treat_injury=5, attack=5, weapon="1d8:cutting")
+
+
+@pytest.mark.parametrize(
+    ("data", "saying"),
+    [
+        (red_actor()[:-9], "cut off"),
+        (b'{"a": ' * 99_999, "cut off"),
+        (b'{"name": "x"}', "neither a Foundry VTT actor"),
+        (b"[]", "no characters"),
+        (adventurer({"total": 9}, _stats={"systemId": "pf1"}), "system 'pf1'"),
+        (json.dumps(KIT[0]).encode(), "Foundry VTT 'armor'"),
+        (red_actor(hp=("lots", 35)), "hp.value is 'lots'"),
+        (red_actor(stats={"body": -1}), "Vesper: body"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_refused(data, saying):
+    with pytest.raises(Refused, match=f"^odd.json: .*({saying})"):
+        looked_at(data, name="odd.json")
+
+
+def places(value):
+    for key in range(len(value)) if isinstance(value, list) else value:
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+@pytest.mark.parametrize("file", [red_actor(items=KIT), solo(), adventurer({"total": 9})], ids=len)
+@given(st.data())
+def test_a_value_of_any_kind_anywhere_is_read_or_refused(file, data):
+    document = json.loads(file)
+    odd = st.sampled_from([None, True, -7, 1.5, 10**30, "", '"; undo', "\x1b[2J", [], [[1]], {}])
+    for holder, key in data.draw(st.lists(st.sampled_from(list(places(document))), max_size=6)):
+        holder[key] = data.draw(odd)
+    try:
+        shown = str(looked_at(json.dumps(document)).arrivals)
+    except Refused as refusal:
+        shown = repr(str(refusal))
+    assert "\\x1b" not in shown.replace("\\\\x1b", "")

@@ -1,0 +1,115 @@
+import pytest
+
+from tests.importers.files import assert_has, looked_at, ods, xlsx
+from tests.support import play
+from woundbook import Refused, importers
+from woundbook.table.commands.roster import MAX_CHARACTERS
+
+CLEAN = "name,count,hp,body,sp,pc\nZoë,1,35,6,7/11,true\nThug,2,25,5,4,false\n"
+ROWS = [
+    ["Friday's crew"],
+    [],
+    ["", "Name", "Qty", "Hit Points", "BODY", "Armour", "PC"],
+    ["", "Zoë", 1, 35.0, 6, "7/11", "yes"],
+    ["", "Thug", 2, 25, "5 ", 4],
+]
+
+
+def test_a_clean_roster():
+    found = looked_at(CLEAN, "red").characters
+    assert list(found) == ["Zoë", "Thug1", "Thug2"]
+    assert_has(found["Zoë"], hp=35, max_hp=35, body=6, head_sp=7, body_sp=11)
+    assert_has(found["Thug2"], hp=25, body=5, head_sp=4, body_sp=4)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , ").replace("/", " / "),
+        CLEAN.replace(",", ";").replace("35", "35,0"),
+        CLEAN.replace("35", "35.0").replace("true", "X").replace("false", "-"),
+        CLEAN.replace("\n", "\r\n,,,,,\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("Thug,2", '"Thug" ,x2').strip(),
+        CLEAN.replace("count,hp,body,sp", "QTY,Hit  Points,Body (stat),Armour"),
+        CLEAN.replace("Thug", "Enemies\nname,count,hp,body,sp,pc\nThug") + "Total,3,60\nRat,0,1\n",
+        f"\ufeff{CLEAN}",
+        f"sep=;\nNPC\nNight Market, session 3\n\n{CLEAN.replace(',', ';')}",
+        "| " + CLEAN.replace(",", " | ").replace("\n", " |\n| ").replace("| Z", "|--|--|\n| Z"),
+        xlsx(Notes=[["Bring snacks"]], Crew=ROWS),
+        ods(ROWS),
+    ],
+    ids=lambda saved: repr(saved[:40]),
+)
+def test_a_roster_as_people_save_it(saved):
+    assert looked_at(saved, "red").characters == looked_at(CLEAN, "red").characters
+
+
+@pytest.mark.parametrize(
+    ("rules", "roster", "values"),
+    [
+        ("red", "Name,HP,Current HP\nA,40,12", {"hp": 12, "max_hp": 40}),
+        ("red", "Handle,Name,HP (max),hp\nB,A,40,12", {"hp": 12, "max_hp": 40}),
+        ("red", "Name,Armour (head),SP Body\nA,7,11", {"head_sp": 7, "body_sp": 11}),
+        ("red", "Name,Injuries\nA,Broken Leg; whiplash", {"injuries": ["broken_leg", "whiplash"]}),
+        ("cp2020", "Name,BT,Armor,Wounds\nA,9,14,5", {"body": 9, "torso_sp": 14, "damage": 5}),
+        ("sr4", "Name,BOD,WIL,Armour,Stun\nA,4,5,8/6,2", {"willpower": 5, "impact": 6, "stun": 2}),
+        ("d20", "Name,Hit Points,Constitution,AC,Armor\nA,9,13,15,2", {"defense": 15, "dr": 2}),
+        ("d20", "Name,Attack,Notes\nA,−2,Limps", {"attack": -2, "notes": ["Limps"]}),
+        (None, "Name,Game,Stun\nA,SR4,3", {"stun": 3}),
+    ],
+)
+def test_the_usual_names_for_columns(rules, roster, values):
+    assert_has(looked_at(roster, rules).characters["A"], **values)
+
+
+def test_what_is_passed_over_is_reported():
+    found = looked_at("Name,HP,Hair\nBosses\nA,9,red\nTotal,9,\n", "red")
+    assert found.left_out == (
+        "file: columns that the game has no use for: Hair",
+        "file: row 2, which has only 'Bosses'",
+        "file: row 4, a total",
+    )
+
+
+def test_a_row_with_no_stats_takes_them_from_the_bestiary():
+    table = play("rules red; add Model hp=17\nkeep Model as=Booster")
+    found = importers.preview([("r", b"name,count,hp\nBooster,2,\n")], table)
+    assert [c["hp"] for c in found.characters.values()] == [17, 17]
+
+
+@pytest.mark.parametrize(
+    ("roster", "saying"),
+    [
+        ("Crew\n\nName,Hit Points\nA,9\nB,lots\n", "row 5, column Hit Points: 'lots'"),
+        ("Name,HP\nA,35.5\n", "row 2, column HP: '35.5'"),
+        ("Name;Debt\nA;1.000\n", "row 2, column Debt: .*thousands or decimals"),
+        ("Name,HP,Hit Points\nA,1,2\n", "row 1, columns HP and Hit Points: both mean hp"),
+        ("Name,HP,Body\n,9,6\n", "row 2, column Name: it is empty"),
+        ("Name,HP\nDoe, Jane,9\n", "row 2, column 3: .*needs quotes"),
+        ("Name,HP,Max HP\nA,41,40\n", "row 2: hp=41 is over the maximum"),
+        ("Name,HP\nA,1\na,2\n", "row 3: a comes twice"),
+        ("Name,HP\nall,1\n", "row 2: .*cannot be a name"),
+        ('Name,HP\nA,1\n"B,2\nC,3\n', "row 3 .*cut off"),
+        ("Name,HP,Body\nA,40,6\nB,4", "row 3 .*cut off"),
+        ("Name,Mana\nA,3\n", "no column is one of Cyberpunk RED's"),
+        ("Name,Game,HP\nA,d20,3\n", "is for d20"),
+        ("Name,HP\n", "no characters"),
+        ("Who,HP\nA,3\n", "column called Name"),
+        (f"Name,Count\nA,{MAX_CHARACTERS}\nB,1\n", "row 3: too many characters"),
+        ("Name,HP\n" + "\n" * 20_000, "too big"),
+        ("Name,HP\nZoë,3\n".encode("cp1252"), "CSV UTF-8"),
+        (ods([["Name", "SP"], ["A", "2027-07-11"]]), "row 2, column SP: .*date"),
+        (xlsx(A=ROWS, B=[["Name", "HP"], ["C", "?"]]), "sheet B, row 2, column HP"),
+        (xlsx(A=ROWS)[:-30], "cut off"),
+        (xlsx(A=[["Bring snacks"]]), "no sheet"),
+        (b" ", "empty"),
+        (b"x" * (importers.MAX_IMPORT + 1), "too big"),
+    ],
+    ids=lambda value: repr(value[:30]),
+)
+def test_what_is_refused(roster, saying):
+    with pytest.raises(Refused, match=f"^crew.csv: .*{saying}"):
+        looked_at(roster, "red", "crew.csv")
