@@ -63,14 +63,17 @@ def _drawings(result: Result) -> Iterator[tuple[str, Axes]]:
         case Report():
             wins = [*(side.wins for side in result.sides.values()), result.draws]
             yield "Who wins", _bars([*result.sides, "a draw"], {"": wins}, "wins")
-            fates, names = result.characters.values(), list(result.characters)
+            figures = {(f.who, f.measure): f.estimate for f in result.figures_by_mob()}
+            names = [who for who, measure in figures if measure == "dead"]
             risks: Series = {
-                FATES[key]: [getattr(fate, key) for fate in fates]
+                FATES[key]: [figures[name, key] for name in names]
                 for key in ("dropped", "dead", "injured")
             }
             yield "What happens to each character", _bars(names, risks, "dead")
             yield "How long the fight takes", _lengths([result])
-            yield "Days of rest for survivors", _bars(names, {"": [f.days for f in fates]}, "days")
+            if names := [name for name in names if (name, "days") in figures]:
+                days = [figures[name, "days"] for name in names]
+                yield "Days of rest for survivors", _bars(names, {"": days}, "days")
         case Comparison():
             for measure in ("wins", "dead", "injured", "days"):
                 if changes := [change for change in result.changes if change.measure == measure]:
@@ -113,9 +116,8 @@ def _bars(names: Sequence[str], series: Series, measure: str) -> Axes:
         errors = np.maximum(0, [value - low, high - value])
         axes.barh(places, value, thickness, xerr=errors, color=COLORS[number], label=label)
         for place, x, end in zip(places, value, high, strict=True):
-            if not np.isnan(x):
-                text = f"  {written(measure, x)}"
-                axes.text(end, place, text, va="center", size=8, color="#333333")
+            text, gap = written(measure, x), (4, 0)
+            axes.annotate(text, (end, place), gap, textcoords="offset points", va="center", size=8)
     axes.set_yticks(range(len(shown)), shown)
     axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.margins(x=0.08)
@@ -139,7 +141,7 @@ def _lengths(reports: Sequence[Report]) -> Axes:
         axes.bar(places, chances[rounds], width, color=COLORS[number], label=report.rules)
     axes.set(xlabel="Rounds", ylabel="Share of fights")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y")
     if len(reports) > 1:
         _legend(axes)

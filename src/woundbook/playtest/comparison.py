@@ -1,12 +1,11 @@
 """Two rule sets side by side: what changed, and what is within the noise."""
 
-from collections.abc import Iterator
 from math import hypot
-from statistics import NormalDist, fmean
+from statistics import NormalDist
 
 from msgspec import Struct
 
-from woundbook.playtest.report import AVERAGES, MEASURES, Estimate, Figure, Report, subject, written
+from woundbook.playtest.report import AVERAGES, MEASURES, Estimate, Report, subject, written
 
 
 class Change(Struct, frozen=True):
@@ -49,7 +48,7 @@ class Comparison(Struct, frozen=True):
 
 
 def compared(base: Report, against: Report) -> Comparison:
-    before, after = ({f.key: f for f in _by_mob(report)} for report in (base, against))
+    before, after = ({f.key: f for f in report.figures_by_mob()} for report in (base, against))
     pairs = [(figure, after[key].estimate) for key, figure in before.items() if key in after]
     # Among dozens of figures, some would pass a 95% test by luck. So they share its 5%.
     enough = NormalDist().inv_cdf(1 - 0.025 / len(pairs))
@@ -59,15 +58,3 @@ def compared(base: Report, against: Report) -> Comparison:
         real = abs(new.value - old.value) > enough * hypot(old.error, new.error)
         changes.append(Change(figure.who, figure.measure, old, new, real))
     return Comparison(base, against, tuple(changes))
-
-
-def _by_mob(report: Report) -> Iterator[Figure]:
-    """The average of the intervals is never narrower than the interval of the average."""
-    groups: dict[tuple[str, str], list[Estimate]] = {}
-    for figure in report.figures():
-        fate = None if figure.measure in ("wins", "any_dead") else report.characters.get(figure.who)
-        who = f"each {fate.mob}" if fate and fate.mob else figure.who
-        groups.setdefault((who, figure.measure), []).append(figure.estimate)
-    for (who, measure), estimates in groups.items():
-        columns = zip(*((e.value, e.low, e.high) for e in estimates), strict=True)
-        yield Figure(who, measure, Estimate(*map(fmean, columns)))

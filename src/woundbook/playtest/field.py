@@ -40,7 +40,10 @@ class Field(Protocol):
         """The going fights in which a value may have changed since this was last called."""
 
     def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
-        """Run a step on one seat in each of some fights, with another seat as its TARGET."""
+        """Run a step on one seat in each of some fights, with another seat as its TARGET.
+
+        An action that the rules refuse is lost.
+        """
 
     def wards(self, seats: Ints, fights: Ints) -> Iterator[Field]:
-        """Those characters in order, each now alone in a fight of their own, on new fields."""
+        """Fields of one seat, on which these same characters, in order, have a fight each."""

@@ -5,11 +5,11 @@ from operator import attrgetter
 
 import numpy as np
 
-from woundbook.engine import GM, Character, counted, moments
+from woundbook.engine import GM, Character, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.scene import is_dead
 from woundbook.playtest.field import Field, Ints
-from woundbook.playtest.tactics import AID, choose, need, squads, take_action
+from woundbook.playtest.tactics import give_first_aid, squads, take_action
 from woundbook.playtest.tally import Tally
 from woundbook.table.forecasts import LONGEST_RECOVERY
 
@@ -17,7 +17,7 @@ AID_ROUNDS = 20
 ABLE, DOWN = 1, 2
 
 is_able: Ask[int] = attrgetter("able")
-is_dying: Ask[int] = attrgetter("dying")
+needs_first_aid: Ask[int] = attrgetter("needs_first_aid")
 
 
 def standing(c: Character) -> int:
@@ -97,27 +97,26 @@ class Battle:
         scene.end_fight()
 
     def aftermath(self) -> None:
-        """Whoever is able tends to their own side's dying. Then an hour settles the rest."""
+        """Whoever is able tends to their own side. Those still in need then lie for an hour."""
         field, scene = self.field, self.scene
         scene.arena.announce(GM, lambda: "The fight is over")
         for _ in range(AID_ROUNDS):
-            dying = field.survey(is_dying, self.everyone, field.going)
-            field.going = field.going[dying.any(axis=0)]
-            if not len(field.going):
-                return
+            tended = np.zeros(field.size, bool)
             for side in self.sides:
-                self._tend(side)
+                tended[self._tend(side)] = True
+            field.going = tended.nonzero()[0]
+            if not len(field.going):
+                break
             scene.wait(1)
             self.tick(1)
-        scene.arena.announce(GM, lambda: f"After {counted(AID_ROUNDS, 'round')}, an hour passes")
-        scene.wait(scene.time.hour)
+        for ward in field.wards(*np.nonzero(self._survey(needs_first_aid))):
+            self._leave_alone(ward)
 
     def recovery(self, seats: Ints, fights: Ints) -> Ints:
         """For each seat, how many of these survivors were well after each number of days."""
         tally = np.zeros((len(self.everyone), LONGEST_RECOVERY + 2), np.int64)
-        if len(seats):
-            days = np.concatenate([self._rest(ward) for ward in self.field.wards(seats, fights)])
-            np.add.at(tally, (seats, days), 1)
+        if days := [self._rest(ward) for ward in self.field.wards(seats, fights)]:
+            np.add.at(tally, (seats, np.concatenate(days)), 1)
         return tally
 
     def _rest(self, ward: Field) -> Ints:
@@ -134,13 +133,26 @@ class Battle:
             self.tick(1)
         return days
 
-    def _tend(self, side: Ints) -> None:
-        field, fights = self.field, self.field.going
-        for helper in side[:, None]:
-            fights = fights[field.survey(is_dying, side, fights).any(axis=0)]
+    def _tend(self, side: Ints) -> Ints:
+        """One round of first aid. Returns the fights in which there was any."""
+        field = self.field
+        tended = field.going[field.survey(needs_first_aid, side, field.going).any(axis=0)]
+        fights = tended = tended[field.survey(is_able, side, tended).any(axis=0)]
+        for helper in side[:, None] if len(tended) else ():
+            fights = fights[field.survey(needs_first_aid, side, fights).any(axis=0)]
             helped = fights[field.survey(is_able, helper, fights)[0] > 0]
-            patients = choose(field, side, field.survey(need, side, helped), needed=True)
-            field.act(AID, helped, helper.repeat(len(helped)), patients)
+            give_first_aid(field, side, helper, helped)
+        return tended
+
+    def _leave_alone(self, ward: Field) -> None:
+        scene, waited = ward.scene, 0
+        (patient,) = scene.world.cast
+        while len(ward.going) and waited < scene.time.hour:
+            rounds = min(max(1, waited // 4), scene.time.hour - waited)
+            scene.wait(rounds)
+            waited += rounds
+            ward.going = ward.going[ward.ask(patient, needs_first_aid) > 0]
+            self.tick(1)
 
     def _judge(self, fights: Ints, rounds: int) -> None:
         """End those of these fights in which at most one side has anybody able."""

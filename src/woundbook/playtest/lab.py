@@ -16,7 +16,7 @@ from woundbook.playtest.comparison import Comparison, compared
 from woundbook.playtest.fight import Battle
 from woundbook.playtest.jobs import RECOVERIES, Job, jobs_for, play_all
 from woundbook.playtest.one_fight import OneFight
-from woundbook.playtest.report import Report, report_of
+from woundbook.playtest.report import OF_A_CHARACTER, OF_A_SIDE, Report, report_of
 from woundbook.playtest.scenario import Scenario, Source, set_up
 from woundbook.playtest.sweep import Axis, Cell, Sweep, check_size, figures_named
 from woundbook.shelf import Shelf
@@ -126,7 +126,7 @@ class Lab:
 
 def _keys(state: State) -> Iterator[str]:
     for side in dict.fromkeys(seat.side for seat in state.world.seats):
-        yield from (f"{side}.wins", f"{side}.any_dead")
+        yield from (f"{side}.{measure}" for measure in OF_A_SIDE)
     yield from ("draws", "rounds")
     for seat in state.world.seats:
-        yield from (f"{seat.name}.{key}" for key in ("dead", "dropped", "injured", "days"))
+        yield from (f"{seat.name}.{measure}" for measure in OF_A_CHARACTER)

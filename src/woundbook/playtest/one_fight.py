@@ -7,9 +7,10 @@ from random import Random
 
 import numpy as np
 
-from woundbook.engine import ACTOR, Step, Who, moments
+from woundbook.engine import ACTOR, GM, Step, Who, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import World
+from woundbook.errors import Illegal
 from woundbook.playtest.field import TARGET, Ints
 from woundbook.table.dealer import Dealer
 from woundbook.table.live import Live
@@ -53,11 +54,20 @@ class OneFight(Live):
             who, whom = self._ids[actor], self._ids[target]
             deed = "attacks" if step.rule is moments.strike else "tends to"
             self.announce(who, f"{deed} {self._name(whom)}".__str__)
-            self._meant = {ACTOR: who, TARGET: whom}
+            try:
+                self.attempt(who, step, whom)
+            except Illegal as refusal:
+                self.announce(GM, refusal.__str__)
+
+    def attempt(self, who: Who, step: Step, target: Who) -> None:
+        self._meant = {ACTOR: who, TARGET: target}
+        try:
             self.do(who, step)
+        finally:
             self._meant = {}
 
     def wards(self, seats: Ints, fights: Ints) -> Iterator[OneFight]:
         for seat in (self.scene.world.seats[number] for number in seats):
-            alone = State(self.rules, World((seat,)), {seat.who: self.cast[seat.who]})
-            yield OneFight(alone, self.dealer.rng.getrandbits(64))
+            ward = OneFight(State(self.rules, World((seat,), self.scene.world.clock)), 0)
+            ward.cast, ward.said, ward.dealer = self.cast, self.said, self.dealer
+            yield ward

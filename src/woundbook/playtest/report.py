@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from math import sqrt
-from statistics import NormalDist
+from statistics import fmean
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
+from woundbook.odds.distribution import Z, interval
 from woundbook.playtest.field import Ints
 from woundbook.playtest.scenario import Scenario
 from woundbook.playtest.tally import Tally
 from woundbook.table.replies import percent
 
-Z = NormalDist().inv_cdf(0.975)
 MEASURES = {
     "wins": "chance of winning",
     "any_dead": "chance that someone dies",
@@ -23,6 +24,8 @@ MEASURES = {
     "injured": "chance of a lasting injury",
     "days": "recovery in days",
 }
+OF_A_SIDE = ("wins", "any_dead")
+OF_A_CHARACTER = ("dead", "dropped", "injured", "days")
 AVERAGES = ("rounds", "days")
 
 
@@ -86,15 +89,26 @@ class Report(Struct, frozen=True):
     notes: tuple[str, ...]
 
     def figures(self) -> Iterator[Figure]:
-        for measure in ("wins", "any_dead"):
+        for measure in OF_A_SIDE:
             for name, side in self.sides.items():
                 yield Figure(name, measure, getattr(side, measure))
         yield Figure("", "draws", self.draws)
         yield Figure("", "rounds", self.rounds)
         for name, fate in self.characters.items():
-            for measure in ("dead", "dropped", "injured", "days"):
+            for measure in OF_A_CHARACTER:
                 if estimate := getattr(fate, measure):
                     yield Figure(name, measure, estimate)
+
+    def figures_by_mob(self) -> Iterator[Figure]:
+        """A mob's members are averaged. So are their intervals, which errs on the wide side."""
+        groups: dict[tuple[str, str], list[Estimate]] = {}
+        for figure in self.figures():
+            fate = None if figure.measure in OF_A_SIDE else self.characters.get(figure.who)
+            who = f"each {fate.mob}" if fate and fate.mob else figure.who
+            groups.setdefault((who, figure.measure), []).append(figure.estimate)
+        for (who, measure), estimates in groups.items():
+            columns = zip(*map(astuple, estimates), strict=True)
+            yield Figure(who, measure, Estimate(*map(fmean, columns)))
 
 
 def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> Report:
@@ -133,11 +147,8 @@ def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> R
 
 
 def share(some: int, of: int) -> Estimate:
-    """With Wilson's interval, which also holds for what never or always happened."""
-    p, pull = float(some / of), float(Z * Z / of)
-    middle = (p + pull / 2) / (1 + pull)
-    half = sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull)
-    return Estimate(p, middle - half if some else 0.0, middle + half if some < of else 1.0)
+    p = int(some) / int(of)
+    return Estimate(p, *interval(p, int(of)))
 
 
 def average(counts: Ints) -> Estimate:

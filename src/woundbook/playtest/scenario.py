@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from woundbook.engine import Rules, moments, spelled
+from woundbook.engine import Rules, spelled
 from woundbook.engine.world import Seat
 from woundbook.errors import Illegal, Invalid, either
 from woundbook.journal.bestiary import template
@@ -156,11 +157,10 @@ def _unarmed(state: State) -> Iterator[str]:
     """Tries each attack at a table, where one that the rules refuse says whose it is."""
     seats, idle = state.world.seats, []
     for squad in squads(seats):
-        for seat in squad.members.nonzero()[0][:, None]:
-            table, who = OneFight(state, 0), seats[seat[0]].who
-            table.do(who, moments.set_initiative(0))
-            table.act(squad.attack, table.going, seat, squad.foes[:1])
-            if not table.rolls and not state.cast[who].hindrance and state.cast[who].able:
-                idle.append(seats[seat[0]].name)
+        for seat in compress(seats, squad.members):
+            table, c = OneFight(state, 0), state.cast[seat.who]
+            if c.able and not c.hindrance:
+                table.attempt(seat.who, squad.attack, seats[squad.foes[0]].who)
+                idle += [] if table.rolls else [seat.name]
     if idle:
         yield f"Without a weapon, these never attack: {', '.join(idle)}."

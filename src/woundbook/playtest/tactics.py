@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from woundbook.engine import Character, Step, moments
+from woundbook.engine import ACTOR, Character, Step, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import Seat
 from woundbook.errors import Invalid
@@ -15,7 +15,7 @@ from woundbook.playtest.field import TARGET, Field, Ints
 NEVER = 30_000
 LAST_RESORT = 15_000
 NOBODY = -1
-AID = moments.give_aid(TARGET)
+AID, OWN_AID = moments.give_aid(TARGET), moments.give_aid(ACTOR)
 OPPOSITES = (("focus", "spread"), ("finish", "leave"))
 
 
@@ -32,6 +32,11 @@ def priority(focus: bool, finish: bool) -> Ask[int]:
 
 def need(c: Character) -> int:
     return 0 if c.dying else NEVER
+
+
+def urgency(c: Character) -> int:
+    """After the fight, there is time for the others too."""
+    return 0 if c.dying else 1 if c.needs_first_aid else NEVER
 
 
 class Squad(NamedTuple):
@@ -80,6 +85,14 @@ def take_action(field: Field, teams: Sequence[Squad], fights: Ints, actors: Ints
             deeds.setdefault(squad.attack, []).append((where, who, _foes(field, squad, where)))
     for step, parts in deeds.items():
         field.act(step, *map(np.concatenate, zip(*parts, strict=True)))
+
+
+def give_first_aid(field: Field, side: Ints, helper: Ints, fights: Ints) -> None:
+    """The dying come first, and oneself last. Not every game lets one tend to oneself."""
+    ranks = field.survey(urgency, side, fights) + LAST_RESORT * (side == helper)[:, None]
+    patients = choose(field, side, ranks, needed=True)
+    for step, these in (AID, patients != helper), (OWN_AID, patients == helper):
+        field.act(step, fights[these], helper.repeat(these.sum()), patients[these])
 
 
 def _foes(field: Field, squad: Squad, fights: Ints) -> Ints:
