@@ -1,6 +1,8 @@
 """Writing to the terminal, or to a pipe."""
 
 import os
+import shutil
+import sys
 from typing import Any
 
 import click
@@ -27,7 +29,8 @@ def paint(text: str, style: str) -> str:
 
 
 def show(reply: Reply) -> None:
-    if text := draw(reply, paint):
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    if text := draw(reply, paint, width):
         click.echo(text)
 
 

@@ -48,7 +48,8 @@ class Scene:
 
     def notice(self, cast: Sequence[Who]) -> None:
         """Those who were unseen come into the players' view."""
-        if unseen := [s.who for s in self.world.seats if s.sight == "unseen" and s.who in cast]:
+        seen = set(cast)
+        if unseen := [s.who for s in self.world.seats if s.who in seen and s.sight == "unseen"]:
             self.reseat(unseen, sight="state")
 
     # Time
@@ -110,9 +111,8 @@ class Scene:
 
     def roll_initiative(self, cast: Sequence[Who]) -> None:
         mobs: dict[str | Who, list[Who]] = {}
-        for seat in self.world.seats:
-            if seat.who in cast:
-                mobs.setdefault(seat.mob or seat.who, []).append(seat.who)
+        for who in cast:
+            mobs.setdefault(self.world.seat(who).mob or who, []).append(who)
         for leader, *mob in mobs.values():
             self.do(leader, moments.roll_initiative(tuple(mob)))
 

@@ -32,11 +32,12 @@ def _joined(command: Command, words: Sequence[Word]) -> list[Word]:
     """Makes one word of `3 rounds`, `25 m`, `2d6 + 1` and `left arm`."""
     kinds = {param.kind for param in command.params}
     choices = {word for param in command.params for word in param.choices}
+    units = UNIT_OF if "duration" in kinds else ("m", "meter", "meters")
     joined: list[Word] = []
     for word in words:
         last = joined[-1] if joined else None
         if last is not None and word.key is None and not word.quoted and not last.quoted:
-            unit = spelled(word.text) in (*UNIT_OF, "meter", "meters") and last.text.isdigit()
+            unit = spelled(word.text) in units and last.text.isdigit()
             sum_ = word.text in ("+", "-", "*") or last.text.endswith((" +", " -", " *"))
             if (
                 (unit and ("text" not in kinds or last.key))

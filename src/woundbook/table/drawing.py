@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from textwrap import fill
 
+from msgspec.structs import replace
+
 from woundbook.engine import Bar, Boxes, Label, Sheet, in_words
 from woundbook.engine.sheet import Tone
 from woundbook.table.replies import (
@@ -29,11 +31,27 @@ def unpainted(text: str, style: str) -> str:
     return text
 
 
-def draw(reply: Reply, paint: Paint = unpainted) -> str:
-    lines = [line for block in reply.blocks for line in _block(block, paint)]
+def draw(reply: Reply, paint: Paint = unpainted, width: int | None = None) -> str:
+    """With a `width`, a long explanation breaks between its parts."""
+    blocks = [part for block in reply.blocks for part in _broken(block, width)]
+    lines = [line for block in blocks for line in _block(block, paint)]
     if reply.prompt is not None:
         lines.append(paint(str(reply.prompt), "strong"))
     return "\n".join(lines)
+
+
+def _broken(block: Block, width: int | None) -> Iterator[Block]:
+    if width is None or not isinstance(block, Line) or len(str(block)) <= width:
+        yield block
+        return
+    line = Line(block.who, block.name, block.parts[:1])
+    for part in block.parts[1:]:
+        if len(f"{line} · {part.text}") > width:
+            yield line
+            line = Line(block.who, "", (replace(part, text=f"  · {part.text}"),))
+        else:
+            line = replace(line, parts=(*line.parts, part))
+    yield line
 
 
 def _block(block: Block, paint: Paint) -> Iterator[str]:

@@ -10,6 +10,7 @@ from woundbook.engine import spelled
 from woundbook.errors import Invalid
 
 MAX_LINE = 1_000_000
+MAX_WORDS = 2500
 MAX_NESTING = 5
 TAKES_THE_REST = ("repeat", "odds", "amend")
 
@@ -78,6 +79,8 @@ def _sentences(line: str) -> Iterator[Sentence]:
     start = at = 0
     while True:
         at = _past_space(line, at)
+        if len(words) + len(brackets) > MAX_WORDS:
+            raise Invalid(f"a command is too long: the limit is {MAX_WORDS:,} words")
         if at == len(line) or line[at] in ";#":
             if words:
                 yield Sentence(tuple(words), tuple(brackets), typed=line[start:at].strip())

@@ -11,6 +11,7 @@ from woundbook.engine.world import Seat
 from woundbook.errors import Ambiguous, Illegal, Invalid, either, unknown
 
 MAX_NAME = 60
+MAX_MENTIONS = 1_000_000
 GROUPS = ("all", "party")
 RESERVED = (*GROUPS, "gm")
 Naming = tuple[str, tuple[Who, ...]]
@@ -91,7 +92,7 @@ class Names:
     """Resolves the names of one line. When an old line is replayed, they mean whom they meant."""
 
     def __init__(self, meant: Iterable[Naming] = (), only: Who | None = None) -> None:
-        self.only = only
+        self.only, self._counted = only, 0
         self.used: list[Naming] = []
         self._meant: dict[str, deque[tuple[Who, ...]]] = defaultdict(deque)
         for word, cast in meant:
@@ -100,7 +101,18 @@ class Names:
     def targets(self, words: Iterable[str], seats: Sequence[Seat]) -> tuple[Who, ...]:
         if self.only is not None:
             seats = [seat for seat in seats if seat.who == self.only]
-        return tuple(dict.fromkeys(who for word in words for who in self._resolve(word, seats)))
+        cast: dict[Who, None] = {}
+        for word in words:
+            named = self._resolve(word, seats)
+            self.count(len(named) + len(seats) // 10)
+            cast |= dict.fromkeys(named)
+        return tuple(cast)
+
+    def count(self, characters: int) -> None:
+        """Keeps a line from going over a big roster again and again."""
+        self._counted += characters
+        if self._counted > MAX_MENTIONS:
+            raise Invalid("this line is too much work for so many characters: split it")
 
     def remembers(self, word: str) -> bool:
         return bool(self._meant[word])

@@ -20,7 +20,9 @@ from woundbook.table.names import Names
 from woundbook.table.replies import Block, Line, Part, Roll, Text
 from woundbook.table.state import State, character_from, under
 
-LOOKING = ("show", "odds", "roll", "help", "expect")
+MAX_SHOWN = 20
+SHOWING = ("show", "odds", "help")
+LOOKING = (*SHOWING, "roll", "expect")
 """Commands that change nothing."""
 
 Choose = Callable[[str, Sequence[str], Mapping[str, str], Rules | None], Rules]
@@ -75,6 +77,8 @@ class Play:
 
     def run(self, line: Sequence[Sentence], use_brackets: bool = True) -> None:
         commands = unrolled(line)
+        if sum(command.verb in (*SHOWING, "rules") for command in commands) > MAX_SHOWN:
+            raise Invalid(f"a line can show, ask or change the rules at most {MAX_SHOWN} times")
         try:
             for sentence in commands:
                 self._run(sentence if use_brackets else replace(sentence, brackets=()))

@@ -106,11 +106,15 @@ def set_values(scene: Scene, targets: tuple[Who, ...], **typed: Any) -> None:
     values, seating = _stats(scene.rules, typed), _seating(typed)
     if not values and not seating:
         raise Invalid("set needs something to set, as in: set Rex dead=false")
-    scene.reseat(targets, **seating)
-    for who in targets:
-        assumed = scene.world.seat(who).assumed - {stat.param.name for stat, _ in values}
-        scene.reseat([who], assumed=assumed)
-        scene.do(who, overrule(values, tuple(k for k, v in typed.items() if v is not None)))
+    given, chosen = tuple(key for key in typed if typed[key] is not None), set(targets)
+    seats = [
+        replace(seat, assumed=seat.assumed.difference(given), **seating)
+        if seat.who in chosen
+        else seat
+        for seat in scene.world.seats
+    ]
+    scene.world = replace(scene.world, seats=tuple(seats))
+    scene.do(targets, overrule(values, given))
 
 
 @rule_even_if_dead
@@ -142,7 +146,8 @@ def remove(scene: Scene, targets: tuple[Who, ...]) -> None:
         if scene.world.fight is not None:
             scene.withdraw(who)
         scene.arena.leave(who)
-    seats = tuple(seat for seat in scene.world.seats if seat.who not in targets)
+    gone = set(targets)
+    seats = tuple(seat for seat in scene.world.seats if seat.who not in gone)
     scene.world = replace(scene.world, seats=seats)
 
 
@@ -246,7 +251,7 @@ def dice(scene: Scene, targets: tuple[Who, ...] | None, how: str) -> None:
 
 
 def _tell_gm(scene: Scene, targets: tuple[Who, ...], news: str) -> None:
-    names = ", ".join(seat.name for seat in scene.world.seats if seat.who in targets)
+    names = ", ".join(scene.world.seat(who).name for who in targets)
     scene.arena.announce(GM, lambda: f"{names or 'GM'}: {news}", secret=True)
 
 
