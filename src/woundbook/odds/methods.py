@@ -1,10 +1,15 @@
 """Chooses how a question is answered: by replay, by the fast exact engine, or by simulation."""
 
+import sys
+from contextlib import suppress
 from math import inf
 from random import Random
 
+from msgspec.structs import replace
+
 from woundbook.dice import TooBig
 from woundbook.errors import Invalid
+from woundbook.odds.audit import Audited, auditor_for
 from woundbook.odds.effort import Effort, Progress
 from woundbook.odds.outcomes import EveryWay, OneWay
 from woundbook.odds.question import Findings, Inquiry, Question
@@ -29,8 +34,11 @@ def answer(
     """Exact, unless `runs` are asked for or the question is too big."""
     if runs is not None:
         return simulated(question, checked_runs(runs), seed, progress)
+    if len(question.moves) <= 1 and question.until is None and "numpy" not in sys.modules:
+        with suppress(TooBig):  # a small question is over before numpy could be imported
+            return replayed(question, min(budget, MOMENT), progress)
     try:
-        return replayed(question, budget, progress)
+        return exactly(question, budget, progress)
     except TooBig as reason:
         findings = simulated(question, None, seed, progress)
         findings.too_big = str(reason)
@@ -39,16 +47,39 @@ def answer(
 
 def replayed(question: Question, budget: float = inf, progress: Progress | None = None) -> Findings:
     findings, effort = Findings(), Effort(budget, progress)
-    crowd = Replay.of(EveryWay(question.rules, effort), question.cast)
-    Inquiry(question, findings, effort).put_to(crowd)
+    auditor = auditor_for(question.rules)
+    dice = Audited(auditor, effort) if auditor else EveryWay(question.rules, effort)
+    Inquiry(question, findings, effort).put_to(Replay.of(dice, question.cast))
+    return findings
+
+
+def exactly(question: Question, budget: float = inf, progress: Progress | None = None) -> Findings:
+    from woundbook.odds import fast
+
+    effort = Effort(budget, progress)
+    try:
+        return fast.exactly(question, effort)
+    except TooBig:
+        if len(question.wanted) < 2:
+            raise
+    # A grenade leaves too many casts, but few enough states of any one of its victims.
+    findings = Findings()
+    for topic, probes in question.wanted.items():
+        effort.check()
+        findings.tallies |= fast.exactly(replace(question, wanted={topic: probes}), effort).tallies
     return findings
 
 
 def simulated(
     question: Question, runs: int | None, seed: int | None, progress: Progress | None = None
 ) -> Findings:
+    from woundbook.odds import fast
+
     seed = some_seed(seed)
-    return _thrown(question, runs or SLOW_RUNS, seed, Effort(progress=progress))
+    try:
+        return fast.simulated(question, runs or RUNS, seed, Effort(progress=progress))
+    except TooBig:
+        return _thrown(question, runs or SLOW_RUNS, seed, Effort(progress=progress))
 
 
 def _thrown(question: Question, runs: int, seed: int, effort: Effort) -> Findings:

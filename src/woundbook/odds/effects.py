@@ -1,0 +1,167 @@
+"""What each rule does, as arrays that can be applied to many characters at once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from woundbook.engine import Step
+from woundbook.engine.steps import Rule
+from woundbook.errors import Invalid
+from woundbook.odds import audit
+from woundbook.odds.columns import Codes, Column, Floats, Ints, full, ints, looked_up
+from woundbook.odds.outcomes import Typed
+from woundbook.odds.tracking import ORDER, UNKNOWN, Batch, Lookup, View
+
+if TYPE_CHECKING:
+    from woundbook.odds.memo import Memo
+
+GUIDES = 4
+"""Sampling starts from a table with this many entries for each outcome."""
+Writes = tuple[tuple[int, int], ...]
+
+
+class Effects(Lookup):
+    """A row's number is its *effect*, which owns `count` outcomes from `start` on.
+
+    An outcome has a chance, the codes that it writes (0 leaves a field alone), and in `then` the
+    place in `thens` of the agenda that follows. Their order depends on the rule alone.
+    """
+
+    may_skip: tuple[int, ...] | None = None
+    """If none of these slots matters, the step need not be run."""
+
+    def __init__(self, memo: Memo) -> None:
+        super().__init__(memo)
+        self.memo = memo
+        self.start = self.count = self.then = self._guide = ints([])
+        self.chance = self._below = np.zeros(0)
+        self.writes: dict[int, Ints] = {}
+        self.thens = Codes(memo.agendas.NOTHING)
+        self._packings: dict[tuple[tuple[int, int], ...], tuple[Ints, Ints]] = {}
+
+    def expand(self, effect: Column, size: int) -> tuple[Ints, Ints]:
+        """Every outcome of every row: the rows, and the outcomes."""
+        count = full(looked_up(self.count, effect), size)
+        end = count.cumsum()
+        outcome = (looked_up(self.start, effect) - end + count).repeat(count)
+        outcome += np.arange(len(outcome))
+        return np.arange(size).repeat(count), outcome
+
+    def sample(self, effect: Column, spin: Floats) -> Ints:
+        """One outcome for each row, given a number from 0 to 1."""
+        if len(self._below) < len(self.chance):
+            self._extend_guide()
+        cell = (spin * (GUIDES * looked_up(self.count, effect))).astype(np.intp)
+        cell += GUIDES * looked_up(self.start, effect)
+        outcome = self._guide.take(cell)
+        short = (self._below.take(outcome) <= spin).nonzero()[0]
+        while len(short):
+            further = outcome[short] = outcome.take(short) + 1
+            short = short[self._below.take(further) <= spin.take(short)]
+        return outcome
+
+    def thens_of(self, outcome: Column) -> Column:
+        return 0 if len(self.thens) == 1 else looked_up(self.then, outcome)
+
+    def packing(self, layout: tuple[tuple[int, int], ...]) -> tuple[Ints, Ints]:
+        """For slots of so many bits, and then `then`: the bits each outcome keeps, and sets."""
+        if layout not in self._packings:
+            gone, new = np.zeros((2, len(self.chance)), np.intp)
+            for slot, bits in layout:
+                gone = gone << bits | (self.writes[slot] != UNKNOWN) * ((1 << bits) - 1)
+                new = new << bits | self.writes[slot]
+            bits = len(self.thens).bit_length()
+            self._packings[layout] = ~(gone << bits), new << bits | self.then
+        return self._packings[layout]
+
+    def _add(self, count: Ints, chance: Floats, then: Ints, writes: Mapping[int, Ints]) -> None:
+        for slot in sorted({*self.writes, *writes}):
+            old = full(self.writes.get(slot, UNKNOWN), len(self.chance))
+            self.writes[slot] = np.concatenate([old, full(writes.get(slot, UNKNOWN), len(chance))])
+        self.start = np.concatenate([self.start, len(self.chance) + count.cumsum() - count])
+        self.count = np.concatenate([self.count, count])
+        self.chance = np.concatenate([self.chance, chance])
+        self.then = np.concatenate([self.then, then])
+        self._packings.clear()
+        self.memo.size += len(chance) // 4
+
+    def _extend_guide(self) -> None:
+        done = len(self._below)
+        count = self.count[self.start.searchsorted(done) :]
+        chance, end = self.chance[done:], count.cumsum()
+        effect = np.arange(len(count)).repeat(count)
+        below = chance.cumsum()
+        below -= (below - chance).take(end - count).take(effect)
+        below /= below.take(end - 1).take(effect)
+        cells = GUIDES * count
+        owner = np.arange(len(count)).repeat(cells)
+        share = (np.arange(len(owner)) - GUIDES * (end - count).take(owner)) / cells.take(owner)
+        guide = (2 * effect + below).searchsorted(2 * owner + share - 1e-6)
+        self._below = np.concatenate([self._below, below])
+        self._guide = np.concatenate([self._guide, guide + done])
+
+
+class RuleEffects(Effects):
+    """Those of one rule, whatever its values: a view says in `ORDER` which each row has."""
+
+    def __init__(self, memo: Memo, rule: Rule[...]) -> None:
+        super().__init__(memo)
+        self.orders: Codes[tuple[Step, Typed]] = Codes()
+        self.read_by: list[int] = []
+        """For each effect, what it depends on."""
+        self._new: list[dict[tuple[Writes, int], float]] = []
+        promised = memo.rules.only_changes(rule)
+        if promised is not None and audit.is_ours(rule.function):
+            self.may_skip = tuple(memo.slots[name] for name in promised)
+
+    def find(self, view: View) -> Column:
+        found = super().find(view)
+        if self._new:
+            self._file()
+        return found
+
+    def _bound(self, slot: int) -> int:
+        return len(self.orders if slot == ORDER else self.memo.codes[slot])
+
+    def _learn(self, batch: Batch, row: int) -> int:
+        memo, slots, codes = self.memo, self.memo.slots, self.memo.codes
+        if len(self.read_by) % 16 == 0:
+            memo.dice.effort.check()
+        step, typed = self.orders.seen[batch.keys_for(1 << ORDER)[row][0]]
+        found = list(memo.dice.outcomes(memo.look_at(batch, row), step, typed))
+        reads = memo.reads | 1 << ORDER
+        outcomes: dict[tuple[Writes, int], float] = {}
+        try:
+            for after, orders, ending, p in found:
+                changes = after.__dict__.items()
+                writes = tuple([(slots[name], codes[slots[name]][new]) for name, new in changes])
+                quiet = not orders and not ending[0] and isinstance(ending, Typed)
+                then = 0 if quiet else self.thens[memo.agendas.of(orders, ending)]
+                outcomes[writes, then] = outcomes.get((writes, then), 0.0) + p
+        except TypeError as error:
+            raise Invalid(f"the rule for {step.rule} needs frozen values: {error}") from None
+        if memo.auditor is not None:
+            memo.auditor.compare(memo.real(batch, row), step, typed, found)
+        self._remember(batch, row, reads, len(self.read_by))
+        self._new.append(outcomes)
+        self.read_by.append(reads)
+        return len(self.read_by) - 1
+
+    def _file(self) -> None:
+        new, self._new = self._new, []
+        outcomes = [outcome for effect in new for outcome in effect]
+        writes: dict[int, list[int]] = {}
+        for place, (written, _) in enumerate(outcomes):
+            for slot, code in written:
+                if slot not in writes:
+                    writes[slot] = [UNKNOWN] * len(outcomes)
+                writes[slot][place] = code
+        self._add(
+            ints([len(effect) for effect in new]),
+            np.array([p for effect in new for p in effect.values()]),
+            ints([then for _, then in outcomes]),
+            {slot: ints(codes) for slot, codes in writes.items()},
+        )

@@ -1,0 +1,41 @@
+"""Puts a question to the two crowds that are built on numpy."""
+
+import numpy as np
+
+from woundbook.odds.effort import Effort
+from woundbook.odds.exact import Exact
+from woundbook.odds.memo import borrowed
+from woundbook.odds.needs import Needs
+from woundbook.odds.question import Findings, Inquiry, Question
+from woundbook.odds.simulate import Runs
+from woundbook.odds.tracking import Forgotten
+
+LARGEST_BATCH = 50_000
+CHARACTERS_AT_ONCE = 1_000_000
+
+
+def exactly(question: Question, effort: Effort) -> Findings:
+    probes = [probe for probes in question.wanted.values() for probe in probes]
+    with borrowed(question.rules, effort) as memo:
+        needs = Needs(memo, [question.until] if question.until else probes)
+        while True:
+            findings, effort.done = Findings(), 0.0
+            try:
+                Inquiry(question, findings, effort).put_to(Exact.of(needs, question.cast))
+            except Forgotten as forgotten:
+                needs.missed(forgotten.slot)
+            else:
+                return findings
+
+
+def simulated(question: Question, runs: int, seed: int, effort: Effort) -> Findings:
+    findings, rng = Findings(runs=runs, seed=seed), np.random.default_rng(seed)
+    batch = min(LARGEST_BATCH, CHARACTERS_AT_ONCE // (len(question.cast) + 1))
+    batches = -(-runs // batch)
+    with borrowed(question.rules, effort) as memo:
+        for number in range(batches):
+            size = (runs + number) // batches
+            crowd = Runs(memo, question.cast, size, rng)
+            crowd.ranks_by_stand_in = not question.reorders
+            Inquiry(question, findings, effort, size / runs).put_to(crowd)
+    return findings

@@ -1,0 +1,140 @@
+"""Runs one step, and all that it orders, on every row of an exact distribution."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from woundbook.engine import GM, Step, Who
+from woundbook.errors import Invalid
+from woundbook.odds.agendas import Task
+from woundbook.odds.columns import Column, Ints, full, highest, looked_up, packed, part, summed
+from woundbook.odds.effort import MAX_WAVES
+from woundbook.odds.memo import Memo
+from woundbook.odds.needs import Needs
+from woundbook.odds.outcomes import NOTHING_TYPED, Typed
+from woundbook.odds.rows import Rows, check_size, stacked
+from woundbook.odds.tracking import ORDER, UNKNOWN, View
+
+AGENDA = (GM, 0)
+"""While a step runs, the cell that says what each row has left to do."""
+WIDEST = 40
+"""The bits that the fields which one step writes may take up."""
+
+
+def view_of(memo: Memo, rows: Rows, who: Who, at: Ints | None = None) -> View:
+    size = rows.size if at is None else len(at)
+    return View(memo, size, lambda slot: part(rows.get((who, slot)), at))
+
+
+class Stepper:
+    def __init__(self, needs: Needs, factors: Mapping[Who, Rows]) -> None:
+        self.needs, self.factors = needs, factors
+        self.memo, self.agendas = needs.memo, needs.memo.agendas
+        self.stirred = self._branched = False
+
+    def run(self, who: Who, step: Step, typed: Typed) -> Rows:
+        """The factor of everyone whom the step reached."""
+        rows = self.factors[who]
+        first = (self.agendas.of([(step, who)], typed),)
+        rows = Rows({**rows.fixed, GM: first}, rows.columns, rows.chance, rows.tidy)
+        for _ in range(MAX_WAVES):
+            task, at = self.agendas.next(rows.get(AGENDA))
+            if task is None:
+                return self.needs.tidied(rows) if self._branched else rows.narrowed()
+            assert task.who is not None
+            if task.who in rows.fixed:
+                rows = self._advance(rows, task, task.who, at)
+            else:
+                rows = self.needs.tidied(rows).times(self.needs.tidied(self.factors[task.who]))
+        raise Invalid(f"the rule for {step.rule} orders steps without end")
+
+    def _advance(self, rows: Rows, task: Task, who: Who, at: Ints | None) -> Rows:
+        effects, agenda = task.effects, part(rows.get(AGENDA), at)
+        if self._may_skip(task, who, agenda):
+            for slot in effects.may_skip or ():
+                rows = self._forget(rows, who, slot)
+            return rows.put(AGENDA, self.agendas.after(task, effects, agenda, 0), at)
+        view = view_of(self.memo, rows, who, at)
+        view[ORDER] = self.agendas.orders(agenda)
+        effect = effects.find(view)
+        count = looked_up(effects.count, effect)
+        if highest(count) == 1:
+            return self._apply(rows, task, who, at, view, looked_up(effects.start, effect))
+        self.memo.dice.effort.check()
+        size = int(full(count, view.size).sum())
+        if not rows.tidy and size > 4 * rows.size:
+            return self.needs.tidied(rows)
+        check_size(size)
+        self.stirred = self._branched = True
+        for slot in effects.writes:
+            if not self.needs.level(who, slot):
+                rows = self._forget(rows, who, slot)
+        if at is None:
+            return self._branch(rows, task, who, effect)
+        others = np.ones(rows.size, bool)
+        others[at] = False
+        rolled = self._branch(rows.take(at), task, who, effect)
+        return stacked([rows.take(others.nonzero()[0]), rolled])
+
+    def _may_skip(self, task: Task, who: Who, agenda: Column) -> bool:
+        slots = task.effects.may_skip
+        if slots is None or any(self.needs.level(who, slot) for slot in slots):
+            return False
+        codes = [agenda] if isinstance(agenda, int) else np.bincount(agenda).nonzero()[0].tolist()
+        return all(self.agendas.ending(code) == NOTHING_TYPED for code in codes)
+
+    def _forget(self, rows: Rows, who: Who, slot: int) -> Rows:
+        if self._is_forgotten(rows, who, slot):
+            return rows
+        self.stirred = True
+        return rows.put((who, slot), UNKNOWN)
+
+    def _is_forgotten(self, rows: Rows, who: Who, slot: int) -> bool:
+        return (who, slot) not in rows.columns and rows.fixed[who][slot] == UNKNOWN
+
+    def _apply(
+        self, rows: Rows, task: Task, who: Who, at: Ints | None, view: View, outcome: Column
+    ) -> Rows:
+        """Where each row has one outcome."""
+        effects, tidy = task.effects, rows.tidy
+        for slot, writes in effects.writes.items():
+            if self._is_forgotten(rows, who, slot) and not self.needs.level(who, slot):
+                continue
+            new = view.overwritten(slot, looked_up(writes, outcome))
+            if new is not None:
+                rows, tidy, self.stirred = rows.put((who, slot), new, at), False, True
+        agenda = part(rows.get(AGENDA), at)
+        left = self.agendas.after(task, effects, agenda, effects.thens_of(outcome))
+        rows = rows.put(AGENDA, left, at)
+        rows.tidy = tidy
+        return rows
+
+    def _branch(self, rows: Rows, task: Task, who: Who, effect: Column) -> Rows:
+        """Every outcome of every row. Until equal ones are merged, each is just one number."""
+        effects = task.effects
+        slots = [slot for slot in effects.writes if self.needs.level(who, slot)]
+        layout = tuple([(slot, len(self.memo.codes[slot]).bit_length()) for slot in slots])
+        then_bits = len(effects.thens).bit_length()
+        width = then_bits + sum([bits for _, bits in layout])
+        source, outcome = effects.expand(effect, rows.size)
+        chance = rows.chance.take(source)
+        chance *= effects.chance.take(outcome)
+        if width <= WIDEST:
+            written = {(who, slot) for slot in slots}
+            others = [column for cell, column in rows.columns.items() if cell not in written]
+            key, bits = packed(others, rows.size, spare=width + 4)
+            for slot, slot_bits in layout:
+                key = key << slot_bits | rows.get((who, slot))
+            kept, new = effects.packing(layout)
+            key = (key << then_bits).take(source)
+            key &= kept.take(outcome)
+            key |= new.take(outcome)
+            first, chance = summed(key, bits + width, chance)
+            source, outcome = source.take(first), outcome.take(first)
+        check_size(len(source), len(rows.columns) + len(slots))
+        after = rows.take(source, chance)
+        for slot in slots:
+            new = effects.writes[slot].take(outcome)
+            after = after.put((who, slot), np.where(new, new, after.get((who, slot))))
+        left = self.agendas.after(task, effects, after.get(AGENDA), effects.thens_of(outcome))
+        return after.put(AGENDA, left)
