@@ -93,7 +93,9 @@ class Rules:
 
     def _character(self) -> type[Character]:
         kinds = [house.character for house in reversed(self.houses) if house.character]
-        countdowns = [*self.game.countdowns, *(c for h in self.houses for c in h.countdowns)]
+        # By name, so that timers run out in one order however the house rules were listed.
+        houses = sorted(self.houses, key=lambda house: house.name)
+        countdowns = [*self.game.countdowns, *(kind for h in houses for kind in h.countdowns)]
         members = {
             "book": self.book,
             "countdowns": {kind.name: kind for kind in [*countdowns, note_ends, work_ends]},
