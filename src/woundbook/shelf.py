@@ -9,6 +9,7 @@ from pathlib import Path
 
 from woundbook.engine import Game, House, Rules
 from woundbook.errors import Invalid, Refused, Unusable, unknown
+from woundbook.games import SHIPPED
 from woundbook.table.state import StoredRules
 
 MAX_FILE = 2_000_000
@@ -39,7 +40,8 @@ def _installed(group: str) -> dict[str, EntryPoint]:
 
 
 def game_names() -> list[str]:
-    return list(_installed("games"))
+    installed = _installed("games")
+    return [name for name in dict.fromkeys([*SHIPPED, *installed]) if name in installed]
 
 
 def game(name: str) -> Game:

@@ -38,7 +38,7 @@ def play(campaign: str | None, demo: str | None, seed: int | None, load: tuple[P
         if played := folders.campaigns():
             campaign = played[0].stem
         elif not interactive or click.confirm("No campaigns yet. Play a demo fight?", default=True):
-            demo = "red"
+            demo = shelf.game_names()[0]
         else:
             campaign = click.prompt("A name for your campaign")
     script = Script(shelf.game(demo).demo if demo else "")
