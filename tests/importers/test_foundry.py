@@ -68,7 +68,7 @@ def test_a_wounded_edgerunner(old):
     assert_has(vesper, first_aid=6, resist=3, surgery=4, attack=14, plan="silver")
     assert_has(vesper, pain_editor=True, biomonitor=False, mook=False)
     assert (found.rules, arrival.weapons) == ("red", ("Wasp", "Stick"))
-    assert all(name in str(arrival.left_out) for name in ("Spare", "Net", "Toe Light"))
+    assert all(name in str(arrival.left_out) for name in ("Spare", "Net", "Toe Light", "gear"))
     assert "-3 HP count as 0" in arrival.assumed
 
 

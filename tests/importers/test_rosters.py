@@ -54,6 +54,7 @@ def test_a_roster_as_people_save_it(saved):
         ("red", "Handle,Name,HP (max),hp\nB,A,40,12", {"hp": 12, "max_hp": 40}),
         ("red", "Name,Armour (head),SP Body\nA,7,11", {"head_sp": 7, "body_sp": 11}),
         ("red", "Name,Injuries\nA,Broken Leg; whiplash", {"injuries": ["broken_leg", "whiplash"]}),
+        ("red", "Name;Debt\nA;12 500,00", {"debt": 12500}),
         ("cp2020", "Name,BT,Armor,Wounds\nA,9,14,5", {"body": 9, "torso_sp": 14, "damage": 5}),
         ("sr4", "Name,BOD,WIL,Armour,Stun\nA,4,5,8/6,2", {"willpower": 5, "impact": 6, "stun": 2}),
         ("d20", "Name,Hit Points,Constitution,AC,Armor\nA,9,13,15,2", {"defense": 15, "dr": 2}),

@@ -7,11 +7,10 @@ from datetime import datetime, timedelta
 from woundbook.engine import Who
 from woundbook.errors import Invalid
 from woundbook.journal.table import Table
-from woundbook.table.replies import Line, Logged
+from woundbook.table.replies import Line, Logged, clipped
 
 BREAK = timedelta(hours=6)
 """A pause that long ends an evening."""
-LONGEST_LINE = 300
 
 
 def as_markdown(table: Table, title: str, evening: int | None, viewer: Who) -> str:
@@ -43,9 +42,8 @@ def _evenings(log: list[Logged]) -> list[list[Logged]]:
 
 
 def _entry(entry: Logged) -> str:
-    line = entry.line[:LONGEST_LINE] + ("…" if entry.line[LONGEST_LINE:] else "")
     sender = f" ({entry.sender})" if entry.sender else ""
-    heading = f"**{entry.number}.** {_escaped(line + sender)}".rstrip()
+    heading = f"**{entry.number}.** {_escaped(clipped(entry.line) + sender)}".rstrip()
     return "\n\n".join(filter(None, [heading, "\n".join(map(_said, entry.said))]))
 
 

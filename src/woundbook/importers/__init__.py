@@ -11,7 +11,8 @@ from woundbook.importers.formats import MAX_IMPORT, recognize
 from woundbook.importers.planning import Existing, Plan, Planned
 from woundbook.journal.table import Table
 from woundbook.shelf import game, game_names
-from woundbook.table.language import sentences
+from woundbook.table.calls import MAX_COMMANDS
+from woundbook.table.language import MAX_LINE, sentences
 from woundbook.table.replies import Reply
 from woundbook.table.state import State
 
@@ -74,6 +75,8 @@ def preview(
     if empty:
         raise Invalid(f"{min(empty)}: it has no characters")
     line = "; ".join([*start, *plan.commands])
+    if len(line) > MAX_LINE or len(plan.commands) >= MAX_COMMANDS:
+        raise Invalid(f"{sources[0][0]}: this is too much for one entry: import it in two parts")
     return Preview(str(state.rules), tuple(arrivals), tuple(left_out), plan.characters, line)
 
 

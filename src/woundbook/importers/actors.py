@@ -52,7 +52,7 @@ class Document(Node):
         return [Document(item.value) for item in self["items"] if item.text("type") in types]
 
 
-def arrival_of(actor: Document) -> Arrival:
+def arrival_of(actor: Document, *types_read: str) -> Arrival:
     """What every system stores alike."""
     if not actor.name:
         raise Invalid("the actor has no name")
@@ -66,6 +66,8 @@ def arrival_of(actor: Document) -> Arrival:
     arrival = Arrival(actor.name, {"pc": actor.type == "character", "dead": dead or None})
     if any(isinstance(item.value, str) for item in actor["items"]):
         arrival.left_out.append("its items, of which the file has only the ids")
+    types = (item.text("type")[:40] for item in actor["items"])
+    arrival.leave_out("items of these types", (kind for kind in types if kind not in types_read))
     return arrival
 
 

@@ -80,6 +80,8 @@ class _Character:
         root, body = self.root, self.attribute("BOD")
         name = _text(root, "name") or _text(root, "alias")
         arrival = Arrival(name or file_name, {"pc": _text(root, "iscritter") != "True"})
+        if arrival.stats["pc"]:
+            arrival.assumed.append("a player's character")
         if not name:
             arrival.assumed.append("the name is the file's")
         stats = arrival.stats

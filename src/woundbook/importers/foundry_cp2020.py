@@ -11,7 +11,7 @@ PLACES |= {"right_leg": "rLeg", "left_leg": "lLeg"}
 
 
 def read(actor: Document, rules: Rules) -> Arrival:
-    arrival = arrival_of(actor)
+    arrival = arrival_of(actor, "armor", "cyberware", "skill", "weapon")
     arrival.stats |= {key: _stat(actor, name) for key, name in STATS.items()}
     arrival.stats |= {key: _skill(actor, name) for key, name in SKILLS.items()}
     arrival.stats["damage"] = actor.system.number("damage") or 0

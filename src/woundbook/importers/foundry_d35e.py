@@ -11,7 +11,7 @@ SIZES = {"fine": 8, "dim": 4, "tiny": 2, "sm": 1, "lg": -1, "huge": -2, "grg": -
 
 
 def read(actor: Document, rules: Rules) -> Arrival:
-    arrival, system = arrival_of(actor), actor.system
+    arrival, system = arrival_of(actor, "attack", "weapon"), actor.system
     attributes = system["attributes"]
     _constitution(actor, arrival)
     arrival.hit_points(attributes.number("hp.value"), attributes.number("hp.max"))

@@ -9,6 +9,7 @@ from woundbook.engine import Rules
 from woundbook.importers.actors import Document, Node, arrival_of, slug
 from woundbook.importers.arrival import Arrival, Values
 
+ITEMS = ("armor", "criticalInjury", "cyberware", "role", "skill", "weapon")
 STATS = ("body", "will", "int", "ref", "dex", "tech", "move")
 SKILLS = {name: name for name in ("first_aid", "paramedic", "cybertech", "athletics", "evasion")}
 SKILLS["resist"] = "resist_torture_drugs"
@@ -23,7 +24,7 @@ MODES["5"] = lambda stored, override: override
 
 
 def read(actor: Document, rules: Rules) -> Arrival:
-    arrival, sheet = arrival_of(actor), _Sheet(actor)
+    arrival, sheet = arrival_of(actor, *ITEMS), _Sheet(actor)
     stats, derived = arrival.stats, actor.system["derivedStats"]
     arrival.hit_points(derived.number("hp.value"), derived.number("hp.max"))
     stats |= {stat: sheet.stat(stat) for stat in STATS}

@@ -76,7 +76,7 @@ def sheets(data: bytes) -> list[tuple[str, Rows]]:
                 cells = sheet.to_python(skip_empty_area=False)
                 found.append((about.name, [[_text(cell) for cell in row] for row in cells]))
     except (BadZipFile, CalamineError, NotImplementedError, ValueError) as error:
-        raise Invalid(f"it is cut off, or is not an xlsx or ods workbook: {error}") from None
+        raise Invalid(f"it is cut off, too big, or not an xlsx or ods workbook: {error}") from None
     rosters = [(title, rows) for title, rows in found if header_of(rows) is not None]
     if not rosters:
         raise Invalid("no sheet of it has a column called Name")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from woundbook.engine import Character, Who
+from woundbook.engine import Character, Rules, Who
 from woundbook.engine.world import Seat, World
 from woundbook.errors import Illegal, Invalid, Refused
 from woundbook.importers.arrival import MAX_WEAPONS, Arrival, Values, plain_text
@@ -19,7 +19,7 @@ from woundbook.table.dealer import Dealer
 from woundbook.table.language import quote, sentences
 from woundbook.table.names import MAX_NAME, folded
 from woundbook.table.play import Play
-from woundbook.table.state import State, plain
+from woundbook.table.state import State
 
 Choice = Literal["update", "add"]
 Existing = Choice | Mapping[str, Choice] | None
@@ -58,11 +58,6 @@ class Plan:
         self._highest: dict[str, int] = {}
         for name in self._there:
             self._take(name)
-        rules, nobody = state.rules, state.rules.character()
-        optional = [key for key, stat in rules.stats.items() if not stat.assumed]
-        self._blank = {
-            k: written(plain(rules.keys[k](nobody))) for k in optional if k in rules.keys
-        }
 
     def bring(self, arrival: Arrival, source: str, format: str) -> Planned:
         name = plain_text(arrival.name)
@@ -103,7 +98,7 @@ class Plan:
             source,
             format,
             (choice or "undecided") if namesakes else "add",
-            {key: value for key, value in read.items() if value != self._blank.get(key, "false")},
+            _notable(read, self.state.rules),
             weapons,
             tuple(map(plain_text, assumed)),
             tuple(map(plain_text, arrival.left_out)),
@@ -200,6 +195,12 @@ def _keys(values: Mapping[str, str]) -> str:
 def _news(read: dict[str, str], seat: Seat) -> dict[str, str]:
     """Saying `pc` again would reset who sees and rolls for them."""
     return {key: value for key, value in read.items() if (key, value) != ("pc", written(seat.pc))}
+
+
+def _notable(read: dict[str, str], rules: Rules) -> dict[str, str]:
+    """A STAT of 0 is worth saying, but the lack of a shield is not."""
+    always = {key for key, stat in rules.stats.items() if stat.assumed} | {"conscious"}
+    return {k: v for k, v in read.items() if k in always or v not in ("0", "false", "none")}
 
 
 def _defaults(state: State, seat: Seat) -> list[str]:

@@ -1,6 +1,7 @@
 """A roster: a row for each character, and a column for each key of `add`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 
 from woundbook.engine import Param, Rules, number
@@ -111,6 +112,7 @@ def _value(cell: str, param: Param) -> str:
     cell = re.sub(r"^'(?='*[-=+@])", "", cell)  # The mark that keeps a formula from running.
     if param.kind == "text" or param.name == "side":
         return cell
+    cell = re.sub(r"(?<=[0-9]) (?=[0-9]{3}\b)", "", unicodedata.normalize("NFKC", cell))
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", cell):
         raise Ambiguous(f"{cell!r} could be thousands or decimals: write only its digits")
     cell = re.sub(r"(?<=[0-9])[.,]0+$", "", re.sub("^[−–]", "-", cell))
@@ -118,7 +120,7 @@ def _value(cell: str, param: Param) -> str:
     if param.kind == "flag":
         cell = TICKS.get(cell.casefold(), cell)
     elif param.name == COUNT:
-        cell = cell.casefold().strip("x× ")
+        cell = cell.strip("xX× ")
     param.read(cell)
     return cell
 

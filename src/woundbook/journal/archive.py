@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -130,7 +131,7 @@ def read(data: bytes, name: str, shelf: Shelf | None = None) -> Checked:
         _must_be_plain(to_json(archive.pending))
         entries = _entries(archive.history)
         present = Snapshot.of(_walk(archive, entries, _Inspector(shelf)), shelf)
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+    except (ValueError, OverflowError, RecursionError, msgspec.DecodeError) as error:
         raise Invalid(f"{name} is damaged or cut off: {error}") from None
     except Refused as refusal:
         raise Invalid(f"{name} cannot be imported: {refusal}") from None
@@ -145,6 +146,7 @@ def _entries(history: list[Link]) -> dict[int, Entry]:
         changes = {side: _as_texts(link.entry.get(side, {})) for side in CHANGES}
         entry = entries[link.id] = msgspec.convert(link.entry | changes, Entry)
         _must_be_plain(to_json([entry.line, entry.sender, entry.at, entry.said, entry.templates]))
+        datetime.fromisoformat(entry.at).astimezone()
         if entry.number != (entries[link.follows].number if link.follows else 0) + 1:
             raise Invalid(f"entry {link.id} of its history has the wrong number")
     return entries
