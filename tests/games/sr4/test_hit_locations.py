@@ -173,3 +173,9 @@ def test_house_rules_may_come_and_go_in_a_campaign():
         expect Sam wound_modifier=-7
         rules sr4; wait 1 hour; expect Sam wound_modifier=-3 stun=0
     """)
+
+
+@pytest.mark.parametrize("houses", BOTH)
+def test_a_limb_is_lost_in_the_round_that_a_wound_kills(houses):
+    script = "set Sam physical=14 stun=10 stabilized severe_wounds=1 left_arm_boxes=11"
+    sr4(f"{script}; wait 4 rounds [5]; expect Sam dead=true lost=left_arm", houses)

@@ -1,7 +1,9 @@
 import pytest
 from icepool import d6
 
+from benchmarks.peers import sr4_icepool
 from tests.games.sr4 import sr4
+from tests.support import play
 
 
 def odds(table, commands, key):
@@ -64,3 +66,8 @@ def test_losing_an_arm():
 def test_two_hours_of_rest():
     expected = chances((7 - hits(16)).clip(0, 7))
     assert odds(sr4("damage Sam 7S"), "rest 2 hours", "Sam.stun") == pytest.approx(expected)
+
+
+def test_forty_rounds_of_bleeding_match_icepool():
+    found = odds(play(sr4_icepool.SETUP), sr4_icepool.QUESTION, sr4_icepool.KEY)
+    assert found[True] == pytest.approx(sr4_icepool.answer(), abs=1e-12)

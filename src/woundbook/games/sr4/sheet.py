@@ -38,13 +38,17 @@ def _figures(c: Character) -> Iterator[tuple[str, str]]:
     yield from (("Body", str(c.body)), ("Willpower", str(c.willpower)))
     if c.wound_modifier:
         yield "Wound modifier", f"{c.wound_modifier:+}"
-    yield "Defense", f"{max(0, c.reaction + c.wound_modifier) if c.conscious else 0}d6"
+    yield "Defense", _dice(c.reaction + c.wound_modifier if c.conscious else 0)
     if c.weapon is not None:
-        yield "Attack", f"{max(0, c.attack + c.wound_modifier)}d6 {_weapon(c, c.weapon)}"
+        yield "Attack", f"{_dice(c.attack + c.wound_modifier)}, {_weapon(c, c.weapon)}"
     if c.passes > 1:
         yield "Passes", str(c.passes)
     if c.edge:
         yield "Edge", f"{c.edge_left}/{c.edge}"
+
+
+def _dice(pool: int) -> str:
+    return "1 die" if pool == 1 else f"{max(0, pool)} dice"
 
 
 def _weapon(c: Character, damage: Damage) -> str:
@@ -77,7 +81,7 @@ def _recovery(c: Character) -> Iterator[tuple[str, str]]:
     rest = c.book.rest
     if c.stun:
         every = counted(rest.stun_hours, "hour")
-        yield "Stun heals", f"{max(0, resting_dice(c, 'stun'))}d6 for {every} of rest"
+        yield "Stun heals", f"{_dice(resting_dice(c, 'stun'))} for {every} of rest"
     if c.physical:
         every = counted(rest.physical_days, "day")
-        yield "Physical heals", f"{max(0, resting_dice(c, 'physical'))}d6 for {every} of rest"
+        yield "Physical heals", f"{_dice(resting_dice(c, 'physical'))} for {every} of rest"
