@@ -33,7 +33,8 @@ def restoring(entries: int) -> Callable[[], object]:
     table = Table(asks=False, seed=1)
     table.send("rules red; add Guard x8 hp=9000 sp=11")
     for n in range(entries):
-        table.send(f"hit g{n % 8 + 1} 3d6")
+        # Dice would pile up injuries, and make later entries bigger than early ones.
+        table.send(f"hit g{n % 8 + 1} 14")
     data = export(table, "json").data
     return lambda: archive.read(data, "campaign.json")
 
