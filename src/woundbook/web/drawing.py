@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -27,6 +28,17 @@ def share(track: Bar | Boxes, at: int | None = None) -> str:
             1, track.most - track.least
         )
     return f"{100 * min(1, max(0, part)):.3g}%"
+
+
+def joined(tracks: Sequence[Bar | Boxes]) -> list[list[Bar | Boxes]]:
+    """A bar that runs on from another is drawn with it, and to its left."""
+    groups: list[list[Bar | Boxes]] = []
+    for track in tracks:
+        if groups and isinstance(track, Bar) and track.runs_on:
+            groups[-1].insert(0, track)
+        else:
+            groups.append([track])
+    return groups
 
 
 def box_groups(track: Boxes) -> list[tuple[range, str, bool]]:
@@ -62,7 +74,8 @@ def regions_of_the_body(sheet: Sheet) -> list[tuple[str, str, str]]:
 
 def is_series(group: Chances) -> bool:
     """Its rows run along an axis, as the values of a spread or the rounds of a wait do."""
-    return len(group.rows) > 2 and all(re.search("[0-9]", row.label) for row in group.rows)
+    numbered = all(re.search("[0-9]", row.label) for row in group.rows)
+    return group.spread and numbered and len(group.rows) > 2
 
 
 def axis_label(label: str) -> str:
@@ -86,7 +99,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_DRAWN = (axis_label, box_groups, is_series, regions_of_the_body, share)
+_DRAWN = (axis_label, box_groups, is_series, joined, regions_of_the_body, share)
 _WRITTEN = (counted, day_of, in_words, percent, quote, upper_first, url_of)
 templates.filters.update({function.__name__: function for function in (*_DRAWN, *_WRITTEN)})
 templates.filters["kind"] = lambda value: type(value).__name__

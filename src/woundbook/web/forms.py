@@ -12,7 +12,7 @@ from woundbook.engine.world import Seat
 from woundbook.errors import Refused
 from woundbook.table.binding import assigned
 from woundbook.table.commands import commands_of
-from woundbook.table.commands.roster import written
+from woundbook.table.commands.roster import NEW_NAME, written
 from woundbook.table.language import Word, quote, sentences
 from woundbook.table.names import Names
 from woundbook.table.state import State
@@ -22,6 +22,7 @@ WITHOUT_A_FORM = (
     *("answer", "cancel", "undo", "redo", "amend", "repeat"),
 )
 DICE_LETTERS = "dkx"
+SHORT_WORDS = ("as", "at", "by", "in", "of", "on", "to", "up")
 FEW_FIELDS = 8
 """A form with no more than this shows them all at once."""
 Given = Mapping[str, Sequence[str]]
@@ -142,9 +143,9 @@ def _field(state: State, command: Command, param: Param, given: Given) -> Field:
     leading = stat.essential if stat else param.name in ("count", "pc") or param.kind == "dice"
     return Field(
         param.name,
-        in_words(param.name),
+        _label(param),
         param.kind,
-        param.help,
+        "" if param.help == NEW_NAME.help else param.help,
         prefix,
         tuple(options),
         value="" if options else "".join(chosen),
@@ -152,6 +153,12 @@ def _field(state: State, command: Command, param: Param, given: Given) -> Field:
         required=param.required,
         first=few or leading or param.positional or param.required or bool(chosen),
     )
+
+
+def _label(param: Param) -> str:
+    """Two letters are initials, such as HP, unless they are a word."""
+    words = in_words(param.name).split()
+    return " ".join(w.upper() if len(w) == 2 and w not in SHORT_WORDS else w for w in words)
 
 
 def _overruling(state: State, fields: list[Field], given: Given) -> Iterator[Field]:
@@ -188,21 +195,33 @@ def _signs(examples: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def hit_form(state: State) -> HitForm:
-    """The form of `hit`, where the locations and flags each have a key to press."""
-    others = form_for(state, commands_of(state.rules)["hit"], {}).fields[2:]
+    """The form of `hit`. Flags and short choices are toggles, most with a key to press."""
+    command = commands_of(state.rules)["hit"]
+    _targets, _damage, *fields = form_for(state, command, {}).fields
     examples = tuple(dict.fromkeys(typical_damage(state)))
     signs = _signs(examples)
-    taken = {sign.casefold() for sign in signs} | set(DICE_LETTERS)
-    fields = []
-    for field in others:
-        toggle = field.kind == "flag" or (
-            field.kind == "choice" and (field.name == "at" or field.required)
-        )
-        options = []
-        for option in field.options:
-            free = [word[0] for word in option.label.split() if word[0] not in taken]
-            hotkey = free[0] if free and toggle and option.label != field.placeholder else ""
-            taken.add(hotkey)
-            options.append(replace(option, hotkey=hotkey))
-        fields.append(replace(field, options=tuple(options), first=toggle))
-    return HitForm(" or ".join(examples[:2]), signs, tuple(fields))
+    toggles = {
+        field.name: [option for option in field.options if option.label != field.placeholder]
+        for field in fields
+        if field.kind in ("flag", "choice") and len(field.options) <= FEW_FIELDS
+    }
+    labels = [option.label for options in toggles.values() for option in options]
+    hotkeys = _hotkeys(labels, taken=DICE_LETTERS + "".join(signs).casefold())
+
+    def drawn(field: Field) -> Field:
+        if field.name not in toggles:
+            usual = any(f" {field.name}=" in example for example in command.examples)
+            return replace(field, first=usual and field.kind == "number")
+        options = (replace(o, hotkey=hotkeys.get(o.label, "")) for o in toggles[field.name])
+        return replace(field, kind="toggles", options=tuple(options), first=True)
+
+    return HitForm(" or ".join(examples[:2]), signs, tuple(map(drawn, fields)))
+
+
+def _hotkeys(labels: Sequence[str], taken: str) -> dict[str, str]:
+    """Each word's initial. Short words are the common ones, so they choose first."""
+    hotkeys: dict[str, str] = {}
+    for label in sorted(labels, key=len):
+        if " " not in label and label[0] not in (*taken, *hotkeys.values()):
+            hotkeys[label] = label[0]
+    return hotkeys

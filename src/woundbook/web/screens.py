@@ -37,7 +37,10 @@ def patch(old: Regions, new: Regions) -> Patch:
 def frame(view: View, state: State, viewer: Who) -> Regions:
     """What every page of a campaign has."""
     overview, prompt = view.overview, view.pending.prompt
-    clock = {"clock": kept_part("table.clock", overview.date, overview.round)} if overview else {}
+    clock = {}
+    if overview is not None:
+        initiative_pass = state.world.fight.initiative_pass if state.world.fight else 1
+        clock["clock"] = kept_part("table.clock", overview.date, overview.round, initiative_pass)
     asked = (
         {f"prompt-{prompt.id}": part("prompt.pad", view.pending, viewer == GM)} if prompt else {}
     )

@@ -9,10 +9,10 @@ function fill(...content) {
   dialog.replaceChildren(...content);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+  announce("drawn", dialog);
   const fields = all("form :is(input, select):not([type=checkbox], [type=radio])", dialog);
   const blank = fields.find((field) => !field.value && field.checkVisibility?.() !== false);
   (one("[autofocus]", dialog) ?? blank ?? one("button.primary, [data-closes]", dialog)).focus();
-  announce("drawn", dialog);
 }
 
 export function showInDialog(title, content) {

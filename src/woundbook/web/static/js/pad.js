@@ -47,7 +47,17 @@ on("click", "[data-face]", ({ form, dataset }) => {
 
 on("click", "[data-digit]", ({ form, dataset }) => (form.elements.faces.value += dataset.digit));
 on("click", "[data-rolls]", ({ form }) => answer(form, null));
-on("input", ".prompt", update);
+
+on("click", "[data-count]", ({ form, dataset }) =>
+  answer(form, [dataset.count, ...new FormData(form).getAll("word")].join(" ")),
+);
+
+on("input", ".prompt", (form, { inputType }) => {
+  const { faces } = form.elements;
+  const spaced = "aDigitADie" in form.dataset && inputType === "insertText";
+  if (spaced && /^[\d ]+$/.test(faces.value)) faces.value = faces.value.replace(/ *(\d) */g, "$1 ");
+  update(form);
+});
 
 on("click", "[data-erases]", ({ form }) => {
   form.elements.faces.value = form.elements.faces.value.replace(/\S+\s*$/, "");

@@ -59,6 +59,7 @@ on("submit", "#hit", async (_, event) => {
   // Cleared at once, so that the next hit can be typed while this one is on its way.
   for (const field of [damage, ...fields]) field[property(field)] = "";
   preview.replaceChildren();
+  showOdds();
   damage.focus({ preventScroll: true });
   if ((await send(line)) || damage.value) return;
   damage.value = typed;
@@ -81,8 +82,8 @@ on("click", "#sheet [data-location]", (region) => {
 
 on("keydown", "#damage", (_, event) => {
   const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
-  const inNotation = /k$|\[[^\]]*$/i.test(damage.value);
-  if (!/^[a-z]$/i.test(key) || ctrlKey || metaKey || altKey || inNotation) return;
+  const writingOut = /k$|[\s[]/i.test(damage.value);
+  if (!/^[a-z]$/i.test(key) || ctrlKey || metaKey || altKey || writingOut) return;
   const place = shiftKey && !damage.value ? ".afterthought" : ".how";
   const control = one(`${place} [data-hotkey="${key.toLowerCase()}"]`);
   if (!control) return;
