@@ -1,11 +1,16 @@
 """Prompts, the sheet, the book's numbers, the demo and known odds."""
 
+from random import Random
+
 import pytest
 
 from tests.support import play, refused
-from woundbook.engine import Boxes, House, Rules
+from woundbook.dice import Answer
+from woundbook.engine import Boxes, House, Rules, moments
 from woundbook.errors import Invalid
 from woundbook.games.cp2020 import CP2020
+from woundbook.table.dealer import Dealer
+from woundbook.table.live import Live
 
 
 def cp(script, options="", **table):
@@ -105,7 +110,7 @@ def test_the_location_table_must_cover_the_die():
 def test_the_demo_is_a_fight_between_two_sides():
     table = play(CP2020.demo)
     assert {seat.side for seat in table.state.world.seats} == {"crew", "gang"}
-    play("attack Chrome Rex torso [9] [6 6 6 6 5] [1]; expect Rex damage=7", table)
+    play("attack Chrome Rex torso [9] [6 6 6 5] [1]; expect Rex damage=4", table)
     refused(table, "fight", "under way")
 
 
@@ -123,3 +128,14 @@ def test_the_demo_is_a_fight_between_two_sides():
 def test_known_odds(stats, question, key, chance):
     odds = cp(f"add A {stats}").odds(question, of=[f"A.{key}"])
     assert odds.probability() == pytest.approx(chance)
+
+
+def test_in_a_playtest_the_able_strike_and_give_aid():
+    state = cp("add A attack=14 weapon=1d6:ap tech=9; add B sp=4 damage=12; add C stunned").state
+    a, b, c = state.world.cast
+    live = Live(state.rules, state.world, state.cast, Dealer(Random(1)))
+    live.give([Answer((face,)) for face in (5, 6, 1, 1, 4)])
+    live.do(c, moments.give_aid(b))
+    live.do(a, moments.strike(b, "torso"))
+    live.do(a, moments.give_aid(b))
+    assert (live.cast[b].damage, live.cast[b].stabilized, len(live.rolls)) == (13, True, 5)

@@ -1,9 +1,15 @@
 """Prompts, the sheet, the book's numbers, the demo and known odds."""
 
+from random import Random
+
 import pytest
 
 from tests.support import play, refused
+from woundbook.dice import Answer
+from woundbook.engine import moments
 from woundbook.games.d20 import D20
+from woundbook.table.dealer import Dealer
+from woundbook.table.live import Live
 
 
 def d20(script, options="", **table):
@@ -90,3 +96,14 @@ def test_the_demo_is_a_fight_between_two_sides():
 def test_known_odds(question, key, chance):
     odds = d20("add A hp=12 con=14 defense=15; add B").odds(question, of=[f"A.{key}"])
     assert odds.probability() == pytest.approx(chance)
+
+
+def test_in_a_playtest_the_able_strike_and_give_aid():
+    state = d20("add A attack=2 weapon=1d6 str=14; add B hp=5; add C con=0/10 weapon=gun").state
+    a, b, c = state.world.cast
+    live = Live(state.rules, state.world, state.cast, Dealer(Random(1)))
+    live.give([Answer((face,)) for face in (8, 6, 1, 15)])
+    live.do(c, moments.strike(b, None))
+    live.do(a, moments.strike(b, None))
+    live.do(a, moments.give_aid(b))
+    assert (live.cast[b].con, live.cast[b].bleeding, len(live.rolls)) == (7, False, 4)

@@ -81,7 +81,10 @@ STATS = (
     _stat("tech"),
     *(Stat(number(key, f"the {name} skill")) for key, name in SKILLS.items()),
     Stat(modifier("attack", "REF + skill with their weapon; by default, REF")),
-    Stat(Param("weapon", "value", "its dice, and ap or blade, as in 5d6:ap", _weapon)),
+    Stat(
+        Param("weapon", "value", "its dice, and ap or blade, as in 5d6:ap", _weapon),
+        out=lambda c: c.weapon and str(c.weapon),
+    ),
     Stat(number("dv", "the difficulty that they usually attack against"), "usual_dv"),
     Stat(
         number("mortal", "a Mortal level, as the first box of it", high=8),
