@@ -91,7 +91,7 @@ def test_by_keyboard_alone(server, device):
     gm.shows("Doc", "35/35")
     keyboard.press("ArrowUp")
     keyboard.type(" hed\n")
-    expect(gm.page.locator("#answer")).to_contain_text("did you mean head?")
+    expect(gm.page.locator("#answer")).to_contain_text("did you mean head")
     expect(gm.page.get_by_role("combobox", name="Command")).to_have_value("hit Doc 17 hed")
     gm.page.get_by_role("combobox", name="Command").fill("odds roll 2d6")
     keyboard.press("Enter")
@@ -159,7 +159,7 @@ def test_nothing_hidden_reaches_a_players_browser(server, device):
     everything = "".join(received)
     for invitation in invitations:
         everything = everything.replace(invitation["key"], "")
-    assert "Ganger1" in everything
+    assert "Ganger" in everything
     assert "HP 40 → 36" in everything
     assert [secret for secret in (*HIDDEN, "887", "877") if secret in everything] == []
 

@@ -63,8 +63,8 @@ def test_an_evening_of_red_by_clicks(server, device):
 
     # The first shot was at ganger 4.
     page.locator(".entry", has_text="hit Ganger3 17").get_by_role("button").click()
-    gm.dialog.get_by_label("Ganger3").uncheck()
-    gm.dialog.get_by_label("Ganger4").check()
+    gm.dialog.get_by_role("checkbox", name="Ganger3").uncheck()
+    gm.dialog.get_by_role("checkbox", name="Ganger4").check()
     gm.submit()
     gm.shows("Ganger3", "25/25")
     gm.shows("Ganger4", "15/25")

@@ -215,6 +215,7 @@ def hit_form(state: State) -> HitForm:
         options = (replace(o, hotkey=hotkeys.get(o.label, "")) for o in toggles[field.name])
         return replace(field, kind="toggles", options=tuple(options), first=True)
 
+    fields.sort(key=lambda field: (field.name != "at", field.kind != "flag"))
     return HitForm(" or ".join(examples[:2]), signs, tuple(map(drawn, fields)))
 
 

@@ -4,8 +4,9 @@ import logging
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Event, Lock, Thread
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import HTTPException
 
@@ -15,10 +16,12 @@ from woundbook.web.keys import Grant
 MAX_RUNNING = 3
 """For each key."""
 JOBS_KEPT = 100
+A_MOMENT = 1.0
 RIGHT_OF_WAY = 0.2
 """The seconds for which jobs stand still when a line comes in."""
 
 Progress = Callable[[float], None]
+T = TypeVar("T")
 
 
 class _Cancelled(Exception):
@@ -66,6 +69,18 @@ class Jobs:
         if job is None or job.owner != owner:
             raise HTTPException(404, "that answer is no longer kept: ask again")
         return job
+
+    def briefly(self, work: Callable[[Progress], T]) -> T | None:
+        """Work that is worth only a moment, and is dropped if it is refused or a line comes in."""
+        deadline, still_until = time.monotonic() + A_MOMENT, self._still_until
+
+        def progress(share: float) -> None:
+            if time.monotonic() > deadline or self._still_until != still_until:
+                raise _Cancelled
+
+        with suppress(_Cancelled, Refused):
+            return work(progress)
+        return None
 
     def make_way(self) -> None:
         """Python runs one thread at a time, so jobs pause while the screens are brought up."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 from pydantic import BaseModel, Field
 
 from woundbook.table import views
+from woundbook.table.questions import odds_at_the_table, preview
 from woundbook.table.replies import Odds
 from woundbook.web.api.replying import as_asked, as_json, gives, wants_html
 from woundbook.web.drawing import page
@@ -51,8 +52,6 @@ def report(request: Request, job: Job, wait: float = 0) -> Response:
 @router.post("/campaigns/{campaign}/odds", **gives(Working))
 def ask_odds(body: Question, visit: PlayingVisit, request: Request, wait: Wait = 5) -> Response:
     """What some commands would do. It changes nothing, and the table plays on meanwhile."""
-    from woundbook.table.questions import odds_at_the_table
-
     state = views.as_known_to(visit.viewer, visit.room.table.state)
     job = visit.site.jobs.start(
         visit.grant,
@@ -65,10 +64,11 @@ def ask_odds(body: Question, visit: PlayingVisit, request: Request, wait: Wait =
 @router.post("/campaigns/{campaign}/preview", **gives(Odds | None))
 def preview_line(body: Question, visit: PlayingVisit, request: Request) -> Response:
     """The odds of a line that is still being typed, or null unless they are quick to say."""
-    from woundbook.table.questions import preview
-
     state = views.as_known_to(visit.viewer, visit.room.table.state)
-    return as_asked(request, preview(state, body.question), "preview.html")
+    odds = preview(state, body.question) or visit.site.jobs.briefly(
+        lambda progress: odds_at_the_table(state, body.question, progress=progress)
+    )
+    return as_asked(request, odds, "preview.html")
 
 
 @router.get("/jobs/{job}", **gives(Working))

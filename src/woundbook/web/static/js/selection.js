@@ -47,6 +47,7 @@ on("click", "[data-picks]", (button, { shiftKey, ctrlKey, metaKey }) => {
   anchor = who;
   if (ctrlKey || metaKey) toggle([who]);
   else select([who], true);
+  button.closest("[data-who]").scrollIntoView({ block: "nearest" });
 });
 
 on("change", ".tick input", (box) => {
