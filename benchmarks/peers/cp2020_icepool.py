@@ -1,4 +1,4 @@
-"""Cyberpunk 2020 in icepool: six rounds under fire, with armor that wears by location.
+"""Cyberpunk 2020 in icepool: five rounds under fire, with armor that wears by location.
 
 It is written as an expert would: one stage for each roll, each cached, with every dead state made
 one, and nothing kept that cannot bear on death (such as being stunned).
@@ -8,7 +8,7 @@ from functools import cache
 
 from icepool import Die, d6, d10
 
-ROUNDS = 6
+ROUNDS = 5
 BODY, BTM, SP, LAST_BOX = 10, 4, 12, 48
 
 SETUP = f"rules cp2020\nadd Sam body={BODY} sp={SP}"

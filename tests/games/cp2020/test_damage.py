@@ -118,6 +118,14 @@ def test_armor(armor, hit, damage, sp):
     cp(f"add A body=6 {armor}; hit A {hit} torso; expect A damage={damage} torso_sp={sp}")
 
 
+def test_repair_restores_each_location_to_what_it_was_when_new():
+    cp("""
+        add A sp=12 head_sp=0 torso_sp=9 max_torso_sp=14; add B max_head_sp=5
+        set A left_arm_sp=3; repair A
+        expect A head_sp=0 torso_sp=14 left_arm_sp=12; expect B head_sp=5
+    """)
+
+
 def test_a_stopped_hit_changes_nothing_and_rolls_no_save():
     table = cp("add A sp=10 damage=20 stabilized; hit A 10 [3]; expect A stabilized=true")
     refused(table, "hit A 10 [3] [1]", "left over")

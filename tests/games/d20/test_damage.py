@@ -260,6 +260,7 @@ def test_damage_runs_through_hp_and_on_into_constitution(amounts):
     ("line", "saying"),
     [
         ("hit A 5", "what kind"),
+        ("hit A 5 gun rapier", "cannot both"),
         ("hit A 5 cutting crushing", "cannot both"),
         ("hit A 5 cutting offhand twohanded", "cannot both"),
         ("hit A 5 cutting nat20 crit", "cannot both"),

@@ -23,7 +23,7 @@ CP2020 = Game(
     sheet=sheet.sheet,
     stats=stats.STATS,
     sample="body=8 sp=14",
-    complete=lambda c, given: c,
+    complete=stats.complete,
     keys={
         **{key: key for key in KEYS.split()},
         "int": "intelligence",

@@ -106,6 +106,16 @@ STATS = (
 )
 
 
+def complete(c: Character, given: frozenset[str]) -> Character:
+    """Armor starts as new, unless both its SP and its SP when new are given."""
+    for at in LOCATIONS:
+        if f"max_{at}_sp" not in given and f"{at}_sp" in given:
+            c = c.wearing(f"new_{at}", c.armor(at))
+        elif f"max_{at}_sp" in given and not given & {"sp", f"{at}_sp"}:
+            c = c.wearing(at, c.new_armor(at))
+    return c
+
+
 def overruled(c: Character, ctx: Context) -> Character:
     if c.dead:
         ctx.then(slip_away(c.death_state))

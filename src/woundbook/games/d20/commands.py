@@ -41,6 +41,7 @@ OTHER = character("by", "who tries; never the patient")
 def commands(book: Book) -> list[Command]:
     how_it_lands = (
         weapons.KIND,
+        flag("gun", "a bullet: it impales, and never gets Strength"),
         weapons.named(book),
         weapons.GRIP,
         weapons.LIGHT,
@@ -90,9 +91,13 @@ def commands(book: Book) -> list[Command]:
     return [hit, attack, damage, stabilize, heal, revive, treat, surgery, nurse]
 
 
-def _planned(damage: object, weapon: str | None, at: str | None, **words: Any) -> Attack:
+def _planned(damage: object, gun: bool, weapon: str | None, at: str | None, **words: Any) -> Attack:
+    if gun and weapon:
+        raise Invalid(f"'gun' and {weapon!r} cannot both be given")
     dice = None if damage is None else str(damage)
-    held = Weapon(dice, weapon, words.pop("kind"), words.pop("grip"), words.pop("light"))
+    held = Weapon(
+        dice, "gun" if gun else weapon, words.pop("kind"), words.pop("grip"), words.pop("light")
+    )
     return Attack(held, at or "torso", **words)
 
 
