@@ -1,6 +1,6 @@
 import pytest
 
-from tests.importers.files import assert_has, looked_at, ods, xlsx
+from tests.importers.files import assert_has, looked_at, ods, xlsx, zipped
 from tests.support import play
 from woundbook import Refused, importers
 from woundbook.table.commands.roster import MAX_CHARACTERS
@@ -114,3 +114,11 @@ def test_a_row_with_no_stats_takes_them_from_the_bestiary():
 def test_what_is_refused(roster, saying):
     with pytest.raises(Refused, match=f"^crew.csv: .*{saying}"):
         looked_at(roster, "red", "crew.csv")
+
+
+@pytest.mark.parametrize("far", ["CA1000000", "XFD9000"])
+def test_a_stray_cell_far_out_is_refused_before_room_is_made_for_it(far, monkeypatch):
+    monkeypatch.delattr("python_calamine.CalamineWorkbook.from_filelike")
+    sheet = f'<worksheet><sheetData><row><c r="{far}"><v>1</v></c></row></sheetData></worksheet>'
+    with pytest.raises(Refused, match="too big"):
+        looked_at(zipped({"xl/worksheets/sheet1.xml": sheet}), "red")

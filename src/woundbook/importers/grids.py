@@ -2,6 +2,7 @@
 
 import csv
 import re
+import zlib
 from collections.abc import Iterator
 from datetime import date, time, timedelta
 from io import BytesIO, StringIO
@@ -19,6 +20,8 @@ MAX_UNPACKED = 100_000_000
 HEADER_WITHIN = 100
 DATE = "\0date"
 """Stands for a cell that a spreadsheet took for a date, as it does 7/11."""
+FAR_CELL = re.compile(rb'c r="(?=[A-Z]{3}|[A-Z]+[0-9]{5})([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
+"""A filled cell of an xlsx sheet, far to the right or far down. Column AMJ is number 1,024."""
 Rows = list[list[str]]
 
 
@@ -65,8 +68,7 @@ def sheets(data: bytes) -> list[tuple[str, Rows]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > MAX_UNPACKED:
-            raise Invalid(f"it is too big: the limit is {MAX_UNPACKED:,} bytes, unpacked")
+        _must_be_small(ZipFile(BytesIO(data)))
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         found = []
         for about in book.sheets_metadata:
@@ -75,12 +77,21 @@ def sheets(data: bytes) -> list[tuple[str, Rows]]:
                 _must_fit(*(sheet.end or (0, 0)))
                 cells = sheet.to_python(skip_empty_area=False)
                 found.append((about.name, [[_text(cell) for cell in row] for row in cells]))
-    except (BadZipFile, CalamineError, NotImplementedError, ValueError) as error:
+    except (BadZipFile, CalamineError, EOFError, RuntimeError, ValueError, zlib.error) as error:
         raise Invalid(f"it is cut off, too big, or not an xlsx or ods workbook: {error}") from None
     rosters = [(title, rows) for title, rows in found if header_of(rows) is not None]
     if not rosters:
         raise Invalid("no sheet of it has a column called Name")
     return [(title if found[1:] else "", rows) for title, rows in rosters]
+
+
+def _must_be_small(workbook: ZipFile) -> None:
+    """calamine makes room for every cell up to the farthest, before we could count them."""
+    if sum(part.file_size for part in workbook.infolist()) > MAX_UNPACKED:
+        raise Invalid(f"it is too big: the limit is {MAX_UNPACKED:,} bytes, unpacked")
+    for part in workbook.namelist():
+        for letters, row in FAR_CELL.findall(workbook.read(part)) if "sheet" in part else ():
+            _must_fit(int(row), int(letters, 36) - int("AMJ", 36) + MAX_COLUMNS)
 
 
 def _text(cell: object) -> str:

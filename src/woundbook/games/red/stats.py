@@ -174,6 +174,15 @@ STATS = (
 
 
 def complete(c: Character, given: frozenset[str]) -> Character:
+    """Armor starts as new, unless both its SP and its SP when new are given."""
+    if "max_head_sp" not in given:
+        c = change(c, new_head_armor=c.head_armor)
+    elif not given & {"sp", "head_sp"}:
+        c = change(c, head_armor=c.new_head_armor)
+    if "max_body_sp" not in given:
+        c = change(c, new_body_armor=c.body_armor)
+    elif not given & {"sp", "body_sp"}:
+        c = change(c, body_armor=c.new_body_armor)
     if "hp" in given:
         return c
     hp = c.max_hp or 10 + 5 * ((c.body + c.will + 1) // 2)
