@@ -13,12 +13,13 @@ import click
 
 from woundbook.cli import options
 from woundbook.cli.output import show, show_json
+from woundbook.journal import bestiary
 from woundbook.odds import BUDGET, Distribution, Progress
 from woundbook.odds.distribution import interval
 from woundbook.odds.methods import MAX_RUNS
 from woundbook.table import question_charts as charts
 from woundbook.table.commands.roster import written
-from woundbook.table.question_scripts import distribution_of_script, odds_of_script
+from woundbook.table.question_scripts import ScriptOdds
 from woundbook.table.replies import Odds, Reply
 from woundbook.table.state import plain
 
@@ -52,15 +53,17 @@ def odds(
         raise click.UsageError("give either --json or --csv")
     if (as_json or as_csv) and not of:
         raise click.UsageError("say what to ask with --of, as in: --of Rex.dead,Rex.hp")
-    script, choose = options.read_script(file), options.shelf_for(load, file).choose
+    script = ScriptOdds(
+        options.read_script(file), options.shelf_for(load, file).choose, bestiary.template
+    )
     if not of:
         with _progress() as progress:
-            outlook = odds_of_script(script, choose, progress=progress, **how)
+            outlook = script.outlook(progress=progress, **how)
         show(Reply((outlook,)))
         return
     with _progress() as progress:
         keys = ",".join(of).split(",")
-        found = distribution_of_script(script, choose, keys, progress=progress, **how)
+        found = script.distribution(keys, progress=progress, **how)
     if as_json:
         show_json(_document(found))
     elif as_csv:

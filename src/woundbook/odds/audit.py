@@ -33,7 +33,7 @@ def auditor_for(rules: Rules) -> "Auditor | None":
 class Auditor:
     def __init__(self, rules: Rules, names: Sequence[str], code: Sequence[Any]) -> None:
         self.rules, self.names = rules, " or ".join(names)
-        self._dice = EveryWay(rules, Effort())
+        self.dice = EveryWay(rules, Effort())
         spaces = [getattr(f, "__globals__", None) or _module_of(f) for f in code]
         self._globals = list({id(space): space for space in spaces}.values())
         self._cells = [cell for f in code for cell in getattr(f, "__closure__", None) or ()]
@@ -41,7 +41,7 @@ class Auditor:
     def checked(self, c: Character, step: Step, typed: Typed) -> list[Outcome]:
         """Every outcome of a step, or `Invalid` if its rule cannot be trusted to repeat them."""
         chance, memory = random.getstate(), self._memory()
-        first, again = (list(self._dice.outcomes(c, step, typed)) for _ in range(2))
+        first, again = (list(self.dice.outcomes(c, step, typed)) for _ in range(2))
         if random.getstate() != chance:
             raise self._fault(step, "uses `random`: roll with ctx.roll, so that odds see the dice")
         if self._memory() != memory:
@@ -75,10 +75,15 @@ class Auditor:
         return Invalid(f"odds would be wrong with {self.names}: the rule for {step.rule} {fault}")
 
 
-class Audited(EveryWay):
+def audited(rules: Rules, effort: Effort) -> EveryWay:
+    auditor = auditor_for(rules)
+    return _Audited(auditor, effort) if auditor else EveryWay(rules, effort)
+
+
+class _Audited(EveryWay):
     def __init__(self, auditor: Auditor, effort: Effort) -> None:
         super().__init__(auditor.rules, effort)
-        self.auditor = auditor
+        self.auditor, auditor.dice.effort = auditor, effort
 
     def outcomes(self, c: Character, step: Step, typed: Typed) -> Iterator[Outcome]:
         return iter(self.auditor.checked(c, step, typed))

@@ -101,7 +101,9 @@ def summed(key: Ints, bits: int, weights: Floats) -> tuple[Ints, Floats]:
         first = np.full(1 << bits, -1, np.intp)
         first[key[::-1]] = np.arange(len(key) - 1, -1, -1)
         present = (first >= 0).nonzero()[0]
-        return first.take(present), np.bincount(key, weights).take(present)
+        return first.take(present), np.bincount(key, weights).take(present).astype(
+            float, copy=False
+        )
     order, starts = _sorted(key, bits)
     return order.take(starts), np.add.reduceat(weights.take(order), starts)
 

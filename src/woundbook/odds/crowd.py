@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Self, TypeVar
 
-from woundbook.engine import Character, Step, Who
+from woundbook.dice import TooBig
+from woundbook.engine import Character, Rules, Step, Who
 from woundbook.engine.arena import Ask
 from woundbook.odds.outcomes import Ending, Typed
 
@@ -43,6 +44,9 @@ class Crowd(ABC):
     @abstractmethod
     def merged(self, others: Sequence[Self]) -> Self:
         """All the casts in one crowd, now that the command is over."""
+
+    def under(self, rules: Rules, convert: Callable[[Character], Character]) -> Self:
+        raise TooBig("only plain replay can follow a change of rules")
 
     def rankings(self, cast: Sequence[Who], rank: Ask[int]) -> dict[tuple[Who, ...], Self]:
         def order(ranks: Values) -> tuple[Who, ...]:

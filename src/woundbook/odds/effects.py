@@ -131,7 +131,13 @@ class RuleEffects(Effects):
         if len(self.read_by) % 16 == 0:
             memo.dice.effort.check()
         step, typed = self.orders.seen[batch.keys_for(1 << ORDER)[row][0]]
-        found = list(memo.dice.outcomes(memo.look_at(batch, row), step, typed))
+        try:
+            found = list(memo.dice.outcomes(memo.look_at(batch, row), step, typed))
+        except (LookupError, TypeError, AttributeError):
+            if memo.auditor is None:
+                raise
+            memo.auditor.checked(memo.real(batch, row), step, typed)
+            raise memo.auditor.too_nosy(step) from None
         reads = memo.reads | 1 << ORDER
         outcomes: dict[tuple[Writes, int], float] = {}
         try:

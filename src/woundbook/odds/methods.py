@@ -9,18 +9,18 @@ from msgspec.structs import replace
 
 from woundbook.dice import TooBig
 from woundbook.errors import Invalid
-from woundbook.odds.audit import Audited, auditor_for
+from woundbook.odds.audit import audited, auditor_for
 from woundbook.odds.effort import Effort, Progress
-from woundbook.odds.outcomes import EveryWay, OneWay
+from woundbook.odds.outcomes import OneWay
 from woundbook.odds.question import Findings, Inquiry, Question
 from woundbook.odds.replay import Replay
 
-BUDGET = 1.0
+BUDGET = 1.2
 """The seconds of processor time that are spent on an exact answer before simulating instead."""
 MOMENT = 0.015
 RUNS = 20_000
 SLOW_RUNS = 1_000
-"""For dice with too many results to list, which are thrown one run at a time."""
+"""Where dice are thrown one by one: they have too many results to list, or the rules change."""
 MAX_RUNS = 10_000_000
 
 
@@ -34,11 +34,12 @@ def answer(
     """Exact, unless `runs` are asked for or the question is too big."""
     if runs is not None:
         return simulated(question, checked_runs(runs), seed, progress)
-    if len(question.moves) <= 1 and question.until is None and "numpy" not in sys.modules:
+    one_command = len(question.moves) <= 1 and question.until is None
+    if one_command and "numpy" not in sys.modules and not auditor_for(question.rules):
         with suppress(TooBig):  # a small question is over before numpy could be imported
             return replayed(question, min(budget, MOMENT), progress)
     try:
-        return exactly(question, budget, progress)
+        return (replayed if question.changes_rules else exactly)(question, budget, progress)
     except TooBig as reason:
         findings = simulated(question, None, seed, progress)
         findings.too_big = str(reason)
@@ -47,9 +48,8 @@ def answer(
 
 def replayed(question: Question, budget: float = inf, progress: Progress | None = None) -> Findings:
     findings, effort = Findings(), Effort(budget, progress)
-    auditor = auditor_for(question.rules)
-    dice = Audited(auditor, effort) if auditor else EveryWay(question.rules, effort)
-    Inquiry(question, findings, effort).put_to(Replay.of(dice, question.cast))
+    crowd = Replay.of(audited(question.rules, effort), question.cast)
+    Inquiry(question, findings, effort).put_to(crowd)
     return findings
 
 
@@ -76,14 +76,14 @@ def simulated(
     from woundbook.odds import fast
 
     seed = some_seed(seed)
-    try:
-        return fast.simulated(question, runs or RUNS, seed, Effort(progress=progress))
-    except TooBig:
-        return _thrown(question, runs or SLOW_RUNS, seed, Effort(progress=progress))
+    if not question.changes_rules:
+        with suppress(TooBig):
+            return fast.simulated(question, runs or RUNS, seed, Effort(progress=progress))
+    return thrown(question, runs or SLOW_RUNS, seed, progress)
 
 
-def _thrown(question: Question, runs: int, seed: int, effort: Effort) -> Findings:
-    findings = Findings(runs=runs, seed=seed)
+def thrown(question: Question, runs: int, seed: int, progress: Progress | None = None) -> Findings:
+    findings, effort = Findings(runs=runs, seed=seed), Effort(progress=progress)
     dice = OneWay(question.rules, effort, Random(seed))
     for done in range(0, runs, SLOW_RUNS):
         size = min(SLOW_RUNS, runs - done)

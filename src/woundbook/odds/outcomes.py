@@ -96,6 +96,7 @@ class EveryWay(Context):
 
     def _untyped(self, dice: Dice[T], purpose: str, unless: Container[T]) -> T:
         if self._rolls == len(self._untried):
+            self.effort.allow(dice)
             self._branch(_without(dice, purpose, unless) if unless else dice.odds)
         result: T = self._follow()
         return result

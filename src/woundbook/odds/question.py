@@ -25,9 +25,14 @@ class Move(Struct, frozen=True):
     """One command. After one with a `mark`, who is alive is noted."""
 
     play: Play
+    verb: str = ""
     mark: str = ""
     where: Callable[[], AbstractContextManager[None]] = nullcontext
     """Adds its place in a file to an error."""
+    rules: Rules | None = None
+    """New rules, which apply from here on."""
+    convert: Callable[[Character], Character] = lambda c: c
+    """Makes a character one of those new rules."""
 
 
 class Question(Struct, frozen=True):
@@ -41,6 +46,10 @@ class Question(Struct, frozen=True):
     """Repeat the moves until this is true. The only topic is then `REPEATS`."""
     reorders: bool = False
     """A move picks someone out of the turn order by name, so stand-ins cannot hold its places."""
+
+    @property
+    def changes_rules(self) -> bool:
+        return any(move.rules for move in self.moves)
 
 
 class Findings(Struct):
@@ -77,7 +86,7 @@ class Inquiry:
         self, question: Question, findings: Findings, effort: Effort, share: float = 1.0
     ) -> None:
         self.question, self.findings, self.effort, self.share = question, findings, effort, share
-        self._start = effort.done
+        self._start, self._rules = effort.done, question.rules
         self._excused: set[Play] = set()
         """Moves that have been allowed in some casts and refused in others."""
 
@@ -124,12 +133,14 @@ class Inquiry:
 
     def _at_rest(self, branches: Branches) -> bool:
         """Nothing would come of a whole day, with its turns and its midnight."""
-        rules = self.question.rules
-        return not play(rules, branches, lambda s: s.wait(s.time.day), self.effort).stirred
+        return not play(self._rules, branches, lambda s: s.wait(s.time.day), self.effort).stirred
 
     def _play(self, branches: Branches, move: Move) -> tuple[Branches, bool]:
+        if rules := move.rules:
+            self._rules = rules
+            branches = {w: crowd.under(rules, move.convert) for w, crowd in branches.items()}
         with move.where():
-            played = play(self.question.rules, branches, move.play, self.effort)
+            played = play(self._rules, branches, move.play, self.effort)
             if played.refusal is not None:
                 if not played.allowed and move.play not in self._excused:
                     raise played.refusal

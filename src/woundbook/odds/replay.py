@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from woundbook.dice import TooBig
-from woundbook.engine import Character, Step, Who
+from woundbook.engine import Character, Rules, Step, Who
 from woundbook.errors import Invalid
+from woundbook.odds.audit import audited
 from woundbook.odds.crowd import Crowd, Probe, T, Tally, Values
 from woundbook.odds.effort import MAX_WAVES, NEGLIGIBLE
 from woundbook.odds.outcomes import Ending, EveryWay, OneWay, Refusal, Typed
@@ -23,17 +24,17 @@ class Held:
     __slots__ = ("_hash", "c")
 
     def __init__(self, c: Character) -> None:
-        self.c, self._hash = c, hash(c)
+        self.c, self._hash = c, hash(tuple(vars(c).values()))
 
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Held) and self.c == other.c
+        return isinstance(other, Held) and vars(self.c) == vars(other.c)
 
 
 Cast = tuple[Held | None, ...]
-"""By id."""
+"""Each id has a place in it, the same in every branch."""
 
 
 class Possibility(NamedTuple):
@@ -47,14 +48,15 @@ Agenda = tuple[tuple[Who, Step], ...]
 
 
 class Replay(Crowd):
-    def __init__(self, dice: EveryWay, chances: Mapping[Possibility, float]) -> None:
-        self.dice, self.chances = dice, chances
+    def __init__(
+        self, dice: EveryWay, places: dict[Who, int], chances: Mapping[Possibility, float]
+    ) -> None:
+        self.dice, self.places, self.chances = dice, places, chances
 
     @classmethod
     def of(cls, dice: EveryWay, cast: Mapping[Who, Character], runs: int = 1) -> Self:
-        ids = map(Who, range(max(cast, default=0) + 1))
-        held = tuple(Held(cast[who]) if who in cast else None for who in ids)
-        return cls(dice, {Possibility(held, run=run): 1.0 for run in range(runs)})
+        held, places = tuple(map(Held, cast.values())), {who: n for n, who in enumerate(cast)}
+        return cls(dice, places, {Possibility(held, run=run): 1.0 for run in range(runs)})
 
     def do(self, who: Who, step: Step, typed: Typed) -> tuple[bool, dict[Ending, Self]]:
         ended: dict[Ending, dict[Possibility, float]] = defaultdict(lambda: defaultdict(float))
@@ -66,11 +68,11 @@ class Replay(Crowd):
             for (one, agenda, left), p in wave.items():
                 self.dice.effort.check()
                 who, step = agenda[0]
-                c = _character(one, who)
+                c = _character(one, place := self.places[who])
                 for after, orders, ending, q in self.dice.outcomes(c, step, left):
                     if p * q < NEGLIGIBLE:
                         continue
-                    now = one if after is c or after == c else _with(one, who, after)
+                    now = one if after is c or vars(after) == vars(c) else _with(one, place, after)
                     stirred |= now is not one
                     ahead = tuple([(who if on is None else on, order) for order, on in orders])
                     if isinstance(ending, Refusal):
@@ -87,18 +89,19 @@ class Replay(Crowd):
         raise Invalid(f"the rule for {step.rule} orders steps without end")
 
     def entered(self, who: Who, character: Character) -> Self:
-        return self._mapped(lambda one: _with(one, who, character))
+        place = self.places.setdefault(who, len(self.places))
+        return self._mapped(lambda one: _with(one, place, character))
 
     def tally(self, probes: Sequence[Probe]) -> Tally:
         tally: Tally = defaultdict(float)
         for one, p in self.chances.items():
-            tally[_values(one, probes)] += p
+            tally[self._values(one, probes)] += p
         return dict(tally)
 
     def split(self, probes: Sequence[Probe], verdict: Callable[[Values], T]) -> dict[T, Self]:
         parts: dict[T, dict[Possibility, float]] = defaultdict(dict)
         for one, p in self.chances.items():
-            parts[verdict(_values(one, probes))][one] = p
+            parts[verdict(self._values(one, probes))][one] = p
         return {said: self._holding(chances) for said, chances in parts.items()}
 
     def begun(self, careful: bool) -> Self:
@@ -112,7 +115,19 @@ class Replay(Crowd):
         return self._mapped(lambda one: Possibility(one.before or (), run=one.run))
 
     def merged(self, others: Sequence[Self]) -> Self:
+        if not others and all(one.before is None for one in self.chances):
+            return self
         return self._mapped(lambda one: Possibility(one.cast, run=one.run), others)
+
+    def under(self, rules: Rules, convert: Callable[[Character], Character]) -> Self:
+        def converted(one: Possibility) -> Possibility:
+            return one._replace(cast=tuple(held and Held(convert(held.c)) for held in one.cast))
+
+        crowd = self._mapped(converted)
+        crowd.dice = audited(rules, self.dice.effort)
+        if isinstance(self.dice, OneWay):
+            crowd.dice = OneWay(rules, self.dice.effort, self.dice.rng)
+        return crowd
 
     def _mapped(
         self, into: Callable[[Possibility], Possibility], others: Sequence[Self] = ()
@@ -124,22 +139,21 @@ class Replay(Crowd):
         return self._holding(chances)
 
     def _holding(self, chances: Mapping[Possibility, float]) -> Self:
-        return type(self)(self.dice, chances)
+        return type(self)(self.dice, self.places, chances)
+
+    def _values(self, one: Possibility, probes: Sequence[Probe]) -> Values:
+        return tuple([ask(_character(one, self.places[who])) for who, ask in probes])
 
     def _throws(self) -> int:
         return self.dice.throws if isinstance(self.dice, OneWay) else 0
 
 
-def _character(one: Possibility, who: Who) -> Character:
-    held = one.cast[who]
+def _character(one: Possibility, place: int) -> Character:
+    held = one.cast[place]
     assert held is not None
     return held.c
 
 
-def _values(one: Possibility, probes: Sequence[Probe]) -> Values:
-    return tuple([ask(_character(one, who)) for who, ask in probes])
-
-
-def _with(one: Possibility, who: Who, c: Character) -> Possibility:
-    cast = one.cast + (None,) * (who - len(one.cast))
-    return Possibility((*cast[:who], Held(c), *cast[who + 1 :]), one.before, one.run)
+def _with(one: Possibility, place: int, c: Character) -> Possibility:
+    cast = one.cast + (None,) * (place - len(one.cast))
+    return Possibility((*cast[:place], Held(c), *cast[place + 1 :]), one.before, one.run)

@@ -46,9 +46,8 @@ class Runs(Crowd):
     ) -> None:
         self.memo, self.size, self.rng = memo, size, rng
         self.stand_ins: dict[Who, Ints] = {}
-        """For an id that means someone else in each run, their real ids."""
-        self._seats = np.full(max(cast, default=0) + 1, -1, np.intp)
-        self._seats[list(cast)] = np.arange(len(cast))
+        """For an id that means someone else in each run, their seats."""
+        self._seats = {who: seat for seat, who in enumerate(cast)}
         codes = ints([memo.encode(c) for c in cast.values()]).reshape(
             len(cast), len(memo.slots) + 1
         )
@@ -93,7 +92,7 @@ class Runs(Crowd):
         some.size, some._alike = len(runs), set(self._alike)
         some._fields = [f if f.shape[1] == 1 else f.take(runs, axis=1) for f in self._fields]
         some._own = {slot for slot, field in enumerate(self._fields) if field.shape[1] > 1}
-        some.stand_ins = {who: ids.take(runs) for who, ids in self.stand_ins.items()}
+        some.stand_ins = {who: seats.take(runs) for who, seats in self.stand_ins.items()}
         some._before = self._before and (self._before[0], self._before[1].take(runs))
         return some
 
@@ -108,8 +107,7 @@ class Runs(Crowd):
         return stirred, self._parts([ending(code) for code in agenda.take(first).tolist()], kinds)
 
     def entered(self, who: Who, character: Character) -> Self:
-        self._seats = np.append(self._seats, [-1] * (who + 1 - len(self._seats))).astype(np.intp)
-        self._seats[who] = len(self._fields[ORDER])
+        self._seats = {**self._seats, who: len(self._fields[ORDER])}
         for slot, code in enumerate(self.memo.encode(character)):
             field = self._fields[slot]
             self._fields[slot] = np.vstack([field, np.full(field.shape[1], code, np.intp)])
@@ -129,10 +127,11 @@ class Runs(Crowd):
         if not self.ranks_by_stand_in:
             return super().rankings(cast, rank)
         ranks = np.stack([self.numbers(who, rank) for who in cast])
-        order = ints(cast).take((-ranks).argsort(axis=0, kind="stable"))
+        order = (-ranks).argsort(axis=0, kind="stable")
         if (order == order[:, :1]).all():
-            return {tuple(order[:, 0].tolist()): self}
-        places = {Who(FIRST_STAND_IN - place): ids for place, ids in enumerate(order)}
+            return {tuple(cast[place] for place in order[:, 0]): self}
+        seats = ints([self._seats[who] for who in cast]).take(order)
+        places = {Who(FIRST_STAND_IN - place): row for place, row in enumerate(seats)}
         self.stand_ins = self.stand_ins | places
         return {tuple(places): self}
 
@@ -157,9 +156,8 @@ class Runs(Crowd):
                 self._fields[slot] = np.hstack(list(map(np.broadcast_to, fields, shapes)))
                 self._fields[slot] = np.ascontiguousarray(self._fields[slot])
                 self._alike.discard(slot)
-        anyone = int(self._seats.argmax())
         self.stand_ins = {
-            who: np.concatenate([full(c.stand_ins.get(who, anyone), c.size) for c in crowds])
+            who: np.concatenate([full(c.stand_ins.get(who, 0), c.size) for c in crowds])
             for who in {who for crowd in crowds for who in crowd.stand_ins}
         }
         self.size = sum(crowd.size for crowd in crowds)
@@ -178,8 +176,8 @@ class Runs(Crowd):
     def _locate(self, who: Who, runs: Ints | None) -> tuple[Column, Ints | None]:
         """The seat in each run, and the places in its row or (for several seats) in the field."""
         if who not in self.stand_ins:
-            return int(self._seats[who]), runs
-        seats = self._seats.take(part(self.stand_ins[who], runs))
+            return self._seats[who], runs
+        seats = part(self.stand_ins[who], runs)
         return seats, seats * self.size + (np.arange(self.size) if runs is None else runs)
 
     def _fetch(self, seat: Column, places: Ints | None, slot: int) -> Column:

@@ -17,6 +17,8 @@ from woundbook.odds.tracking import ORDER, UNKNOWN, View
 
 AGENDA = (GM, 0)
 """While a step runs, the cell that says what each row has left to do."""
+MANY = 5_000
+"""With more rows than this, those that have finished are set aside."""
 WIDEST = 40
 """The bits that the fields which one step writes may take up."""
 
@@ -37,15 +39,22 @@ class Stepper:
         rows = self.factors[who]
         first = (self.agendas.of([(step, who)], typed),)
         rows = Rows({**rows.fixed, GM: first}, rows.columns, rows.chance, rows.tidy)
+        finished: list[Rows] = []
         for _ in range(MAX_WAVES):
-            task, at = self.agendas.next(rows.get(AGENDA))
+            task, at = self.agendas.next(agenda := rows.get(AGENDA))
             if task is None:
+                rows = stacked([*finished, rows])
                 return self.needs.tidied(rows) if self._branched else rows.narrowed()
             assert task.who is not None
-            if task.who in rows.fixed:
-                rows = self._advance(rows, task, task.who, at)
+            if task.who not in rows.fixed:
+                rows, finished = self.needs.tidied(stacked([*finished, rows])), []
+                rows = rows.times(self.needs.tidied(self.factors[task.who]))
+            elif rows.size > MANY and at is not None and np.count_nonzero(agenda) < 0.7 * rows.size:
+                done = np.equal(agenda, self.agendas.NOTHING)
+                finished.append(rows.take(done.nonzero()[0]))
+                rows = rows.take((~done).nonzero()[0])
             else:
-                rows = self.needs.tidied(rows).times(self.needs.tidied(self.factors[task.who]))
+                rows = self._advance(rows, task, task.who, at)
         raise Invalid(f"the rule for {step.rule} orders steps without end")
 
     def _advance(self, rows: Rows, task: Task, who: Who, at: Ints | None) -> Rows:
@@ -54,13 +63,14 @@ class Stepper:
             for slot in effects.may_skip or ():
                 rows = self._forget(rows, who, slot)
             return rows.put(AGENDA, self.agendas.after(task, effects, agenda, 0), at)
+        if rows.size > MANY:
+            self.memo.dice.effort.check()
         view = view_of(self.memo, rows, who, at)
         view[ORDER] = self.agendas.orders(agenda)
         effect = effects.find(view)
         count = looked_up(effects.count, effect)
         if highest(count) == 1:
             return self._apply(rows, task, who, at, view, looked_up(effects.start, effect))
-        self.memo.dice.effort.check()
         size = int(full(count, view.size).sum())
         if not rows.tidy and size > 4 * rows.size:
             return self.needs.tidied(rows)

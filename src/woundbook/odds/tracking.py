@@ -4,9 +4,10 @@ Each field, property and question has a *slot*, and a set of slots is a mask of 
 counts by its value: a death save is the same roll for all injuries with the same penalty.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import fields
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -14,13 +15,15 @@ import numpy as np
 from woundbook.engine import Character
 from woundbook.engine.arena import Ask
 from woundbook.errors import Invalid
-from woundbook.odds.columns import Codes, Column, Index, Ints, part
+from woundbook.odds.columns import DENSE_BITS, Codes, Column, Index, Ints, full, part
 
 ORDER = 0
 """The slot of the step that is being run."""
 UNKNOWN = 0
 """In every slot, the code of a value that was forgotten or could not be worked out."""
 _UNKNOWN = object()
+SAMPLE = 500
+"""Of many new rows this many are learnt first, which often covers the others."""
 
 
 class Forgotten(BaseException):
@@ -47,7 +50,9 @@ class View(dict[int, Column]):
         return column
 
     def rows(self, at: Ints) -> "View":
-        return View(self.tracker, len(at), lambda slot: part(self[slot], at))
+        some = View(self.tracker, len(at), lambda slot: part(self[slot], at))
+        some.update({slot: some._fetch(slot) for slot in self if slot in self.tracker.functions})
+        return some
 
     def overwritten(self, slot: int, writes: Column) -> Column | None:
         """The column after some writes, where 0 writes nothing. None if that changes nothing."""
@@ -95,20 +100,48 @@ class Lookup:
         """All that has been read for any row."""
         self._known: dict[int, dict[tuple[int, ...], int]] = {}
         self._index = Index()
+        self._indexes: dict[int, Index] = defaultdict(Index)
 
     def find(self, view: View) -> Column:
         while True:
             reads = self.reads
-            slots = slots_in(reads)
-            columns = [view[slot] for slot in slots]
-            found = self._index.find(
-                columns,
-                [self._bound(slot) for slot in slots],
-                lambda at: self._solve(Batch(view.rows(at))),
-            )
+            if view.size > SAMPLE and len(self._known) > 1 and self._too_wide(view):
+                return self._mask_by_mask(view)
+            found = self._indexed(self._index, view, reads, self._solve)
             # Otherwise rows were told apart by too few slots.
             if self.reads == reads:
                 return found
+
+    def _indexed(
+        self, index: Index, view: View, mask: int, solve: Callable[[Batch], list[int]]
+    ) -> Column:
+        slots = slots_in(mask)
+        columns = [view[slot] for slot in slots]
+        bounds = [self._bound(slot) for slot in slots]
+        return index.find(columns, bounds, lambda at: solve(Batch(view.rows(at))))
+
+    def _too_wide(self, view: View) -> bool:
+        varying = [slot for slot in slots_in(self.reads) if not isinstance(view[slot], int)]
+        return sum([(self._bound(slot) - 1).bit_length() for slot in varying]) > DENSE_BITS
+
+    def _mask_by_mask(self, view: View) -> Ints:
+        """For a rule that reads different fields in different rows, such as one of six armors."""
+        found, left, sample = np.empty(view.size, np.intp), np.arange(view.size), SAMPLE
+        while True:
+            for mask in list(self._known):
+                numbers = self._indexed(self._indexes[mask], view, mask, partial(self._under, mask))
+                found[left] = numbers
+                missing = (full(numbers, view.size) < 0).nonzero()[0]
+                if not len(missing):
+                    return found
+                if len(missing) < view.size:
+                    left, view = left.take(missing), view.rows(missing)
+            some = view.rows(np.arange(0, view.size, view.size // sample + 1))
+            self._indexed(Index(), some, self.reads, self._solve)
+            sample *= 8
+
+    def _under(self, mask: int, batch: Batch) -> list[int]:
+        return [self._known[mask].get(key, -1) for key in batch.keys_for(mask)]
 
     def _bound(self, slot: int) -> int:
         return len(self.tracker.codes[slot])

@@ -15,6 +15,7 @@ from woundbook.table.commands.roster import written
 from woundbook.table.replies import Chance, Chances, percent
 from woundbook.table.state import plain
 
+TONES: Sequence[Tone] = ("dead", "danger", "warning")
 MOST_ROWS = 15
 THIN_TAIL = 0.001
 """A long tail with no more than this in it is one row."""
@@ -27,10 +28,9 @@ def bar(label: str, p: float, runs: int | None, tone: Tone = "neutral") -> Chanc
 
 def about(rules: Rules, name: str, found: Distribution) -> Iterator[Chances]:
     """The fields are the headlines, worst first, and then the game's `spread` keys."""
-    tones: Sequence[Tone] = ["dead", "danger", *["warning"] * len(rules.headlines)]
     rows = [
-        bar(headline, found.marginal(headline).probability(), found.runs, tone)
-        for headline, tone in zip(rules.headlines, tones, strict=False)
+        bar(headline, found.marginal(headline).probability(), found.runs, TONES[min(n, 2)])
+        for n, headline in enumerate(rules.headlines)
     ]
     yield Chances(name, tuple(rows))
     for key in rules.game.spread:

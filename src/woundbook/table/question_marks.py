@@ -5,27 +5,27 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from woundbook.engine.clock import Time
+from woundbook.engine.clock import Time, counted
 from woundbook.errors import Invalid
 from woundbook.odds import Move
 from woundbook.table.calls import unrolled
 from woundbook.table.language import Sentence, sentences
-from woundbook.table.question_words import moves
+from woundbook.table.question_words import Template, moves
 
 MOST_MARKS = 12
 
 
-def marked(time: Time, line: Sequence[Sentence]) -> tuple[list[Move], str]:
-    """The line's moves, and what their marks count: its repeats, or else the time waited."""
-    plan = moves(unrolled(line))
+def marked(time: Time, line: Sequence[Sentence], template: Template) -> list[Move]:
+    """The line's moves, marked with its repeats, or else with the time waited."""
+    plan = moves(unrolled(line), template)
     if line[-1].verb == "repeat":
         count, _, body = line[-1].rest.partition(":")
         each = len(moves(unrolled(sentences(body))))
         times = int(count) if each else 0
         for n in _stops(times):
             place = len(plan) - 1 - (times - n) * each
-            plan[place] = replace(plan[place], mark=str(n))
-        return plan, "repeat"
+            plan[place] = replace(plan[place], mark=counted(n, "repeat"))
+        return plan
     waits = [_rounds(time, sentence) for sentence in line]
     stops, clock, plan = _stops(sum(waits)), 0, []
     if sum(waits) > time.minute:
@@ -34,12 +34,12 @@ def marked(time: Time, line: Sequence[Sentence]) -> tuple[list[Move], str]:
         stops = [*sorted({span for span in spans if span < sum(waits)}), sum(waits)]
     for sentence, rounds in zip(line, waits, strict=True):
         end = clock + rounds
-        plan += [] if rounds else moves(unrolled([sentence]))
+        plan += [] if rounds else moves(unrolled([sentence]), template)
         for stop in sorted({stop for stop in (*stops, end) if clock < stop <= end}):
             mark = time.span(stop) if stop in stops else ""
             plan += moves(sentences(f"wait {stop - clock} rounds"), mark=mark)
             clock = stop
-    return plan, "round"
+    return plan
 
 
 def _stops(last: int) -> list[int]:

@@ -1,22 +1,29 @@
 """The odds of a whole script. It is played for real up to its first roll that is not typed."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
 from functools import partial
+from itertools import groupby
 from random import Random
 from typing import Any
 
 from woundbook.dice import Answer, Dice
+from woundbook.engine import Character, Rules
 from woundbook.errors import Invalid
 from woundbook.odds import Distribution, Move, answer
 from woundbook.table import question_words as words
 from woundbook.table.calls import unrolled
 from woundbook.table.dealer import Dealer
 from woundbook.table.language import Sentence, sentences
-from woundbook.table.play import Choose, Play
-from woundbook.table.questions import Outlook, joint
+from woundbook.table.play import Bestiary, Choose, Play
+from woundbook.table.question_outlook import Outlook
+from woundbook.table.questions import joint
 from woundbook.table.replies import Odds, Prompt
 from woundbook.table.scripts import Script
-from woundbook.table.state import State
+from woundbook.table.state import State, character_from, under
+
+MAX_MOVES = 100_000
 
 
 class _Untyped(BaseException):
@@ -28,41 +35,50 @@ class _NoDealer(Dealer):
         raise _Untyped
 
 
-def distribution_of_script(
-    script: Script, choose: Choose, of: Sequence[str], **how: Any
-) -> Distribution:
-    return joint(*_uncertain_part(script, choose), of, **how)
+class ScriptOdds:
+    def __init__(self, script: Script, choose: Choose, bestiary: Bestiary) -> None:
+        self.source, self.choose, self.bestiary = script.source, choose, bestiary
+        self.state = self._latest = State()
+        self.plan: list[Move] = []
+        for number, line in script.lines():
+            with script.at(number):
+                commands = unrolled(sentences(line))
+                self._add(commands, partial(script.at, number))
+        if self.state.chosen is None:
+            raise Invalid(f"{self.source} chooses no game: start with a line such as `rules red`")
 
+    def distribution(self, of: Sequence[str], **how: Any) -> Distribution:
+        return joint(self.state, self.plan, of, **how)
 
-def odds_of_script(script: Script, choose: Choose, **how: Any) -> Odds:
-    outlook = Outlook(*_uncertain_part(script, choose))
-    return outlook.shown(script.source, answer(outlook.question, **how))
+    def outlook(self, **how: Any) -> Odds:
+        outlook = Outlook(self.state, self.plan)
+        return outlook.shown(self.source, answer(outlook.question, **how))
 
+    def _add(
+        self, commands: Sequence[Sentence], where: Callable[[], AbstractContextManager[None]]
+    ) -> None:
+        left = deque(s for s in commands if s.verb not in words.PASSED_OVER)
+        with suppress(_Untyped):
+            while left and not self.plan:
+                self.state = self._latest = self._played(left[0])
+                left.popleft()
+        for changes_rules, run in groupby(left, lambda sentence: sentence.verb == "rules"):
+            if not changes_rules:
+                template = partial(self._template, self._latest.rules)
+                self.plan += words.moves(run, template, where=where)
+                continue
+            for sentence in run:
+                self._latest = self._played(sentence)
+            rules = self._latest.rules
+            self.plan.append(Move(lambda scene: None, rules=rules, convert=partial(under, rules)))
+        if len(self.plan) > MAX_MOVES:
+            raise Invalid(f"a question has too many commands: the limit is {MAX_MOVES:,}")
 
-def _uncertain_part(script: Script, choose: Choose) -> tuple[State, list[Sentence], list[Move]]:
-    state = State()
-    commands: list[Sentence] = []
-    plan: list[Move] = []
-    for number, line in script.lines():
-        with script.at(number):
-            said = [s for s in unrolled(sentences(line)) if s.verb not in words.PASSED_OVER]
-            while said and not commands and (after := _played(state, said[0], choose)):
-                state, said = after, said[1:]
-            if any(sentence.verb == "rules" for sentence in said):
-                raise Invalid(
-                    "in a question, the rules cannot change after a roll that is not typed"
-                )
-        commands += said
-        plan += words.moves(said, where=partial(script.at, number))
-    if state.chosen is None:
-        raise Invalid(f"{script.source} chooses no game: start with a line such as `rules red`")
-    return state, commands, plan
-
-
-def _played(state: State, sentence: Sentence, choose: Choose) -> State | None:
-    play = Play(state, _NoDealer(Random()), choose)
-    try:
+    def _played(self, sentence: Sentence) -> State:
+        play = Play(self._latest, _NoDealer(Random()), self.choose, bestiary=self.bestiary)
         play.run([sentence])
-    except _Untyped:
-        return None
-    return play.state
+        return play.state
+
+    def _template(self, rules: Rules, name: str) -> Character | None:
+        document = self.bestiary(rules.game.name, name)
+        return None if document is None else character_from(rules, document)

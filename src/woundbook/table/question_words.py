@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
-from woundbook.engine import Rules, spelled
+from woundbook.engine import Character, Rules, Scene, spelled
 from woundbook.engine.arena import Ask
 from woundbook.engine.commands import whole_number
 from woundbook.engine.world import Seat
@@ -21,7 +21,7 @@ from woundbook.table.dealer import Dealer
 from woundbook.table.language import Sentence
 from woundbook.table.live import Live
 from woundbook.table.names import Names
-from woundbook.table.state import State, plain
+from woundbook.table.state import State, plain, under
 
 PASSED_OVER = ("show", "help", "log", "roll", "odds")
 CASTING = ("add", "remove", "rename")
@@ -30,30 +30,53 @@ COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": oper
 MAX_KEYS = 200
 
 
-def moves(commands: Iterable[Sentence], **traits: Any) -> list[Move]:
+Template = Callable[[str], Character | None]
+"""Looks a name up in the bestiary."""
+
+
+def no_bestiary(name: str) -> None:
+    return None
+
+
+def moves(
+    commands: Iterable[Sentence], template: Template = no_bestiary, **traits: Any
+) -> list[Move]:
     """The repeats of a command are one and the same move."""
     made: dict[Sentence, Move] = {}
     return [
-        made.setdefault(sentence, Move(partial(call, sentence), **traits))
+        made.setdefault(sentence, Move(partial(_call, sentence, template), sentence.verb, **traits))
         for sentence in commands
         if sentence.verb not in PASSED_OVER
     ]
 
 
-def asked(state: State, commands: Sequence[Sentence], plan: Sequence[Move], **of: Any) -> Question:
-    verbs = [sentence.verb for sentence in commands]
+def _call(sentence: Sentence, template: Template, scene: Scene) -> None:
+    scene.template = template
+    call(sentence, scene)
+
+
+def rules_after(state: State, plan: Sequence[Move]) -> Rules:
+    return next((move.rules for move in reversed(plan) if move.rules), state.rules)
+
+
+def asked(state: State, plan: Sequence[Move], **of: Any) -> Question:
+    verbs = [move.verb for move in plan]
     in_a_fight = verbs if state.world.fight else verbs[(*verbs, "fight").index("fight") :]
     reorders = any(verb in REORDERING for verb in in_a_fight)
     return Question(state.rules, state.world, state.cast, plan, reorders=reorders, **of)
 
 
-def seats_after(state: State, commands: Iterable[Sentence]) -> tuple[Seat, ...]:
+def seats_after(state: State, plan: Sequence[Move]) -> tuple[Seat, ...]:
     """Who will be at the table, which does not depend on any dice."""
-    live = Live(state.rules, state.world, state.cast, Dealer(Random(0)))
-    for sentence in commands:
-        if sentence.verb in CASTING:
+    if not any(move.verb in CASTING for move in plan):
+        return state.world.seats
+    rules = rules_after(state, plan)
+    cast = {who: under(rules, c) for who, c in state.cast.items()}
+    live = Live(rules, state.world, cast, Dealer(Random(0)))
+    for move in plan:
+        if move.verb in (*CASTING, "fight", "endfight"):
             with suppress(Refused):
-                call(sentence, live.scene)
+                move.play(live.scene)
     return live.scene.world.seats
 
 

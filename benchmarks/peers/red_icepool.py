@@ -1,0 +1,108 @@
+"""Shots at Rex (40 HP, BODY 6, SP 11), written for icepool and tuned by hand.
+
+A state is one int. Each stage's die of changes is cached on only the bits that the stage reads,
+and the dead are collapsed to one state. Run as a script, it answers the 10-round question.
+"""
+
+from functools import cache
+
+from icepool import Die, Vector, d6, d10
+
+HP, SP, BODY = 40, 11, 6
+DEADLY = {2, 3, 4, 10, 12}
+"""The rolls on the body's table that raise the death penalty."""
+ONE_SP, ONE_INJURY, ONE_PENALTY, DEAD, OWES_INJURY = 1 << 6, 1 << 10, 1 << 21, 1 << 27, 1 << 28
+START = HP + SP * ONE_SP
+TWO_DICE = 2 @ d6
+
+
+@cache
+def damage(dice):
+    """The total, and whether two sixes fell."""
+    both = dice @ d6.map(lambda face: Vector((face, int(face == 6))))
+    return both.map(lambda total, sixes: (total, sixes >= 2), star=True)
+
+
+def wounded(hp, sp, total, critical):
+    through = max(0, total - sp)
+    return max(0, hp - through - 5 * critical) + max(0, sp - (through > 0)) * ONE_SP
+
+
+def shifted(changes, state):
+    return Die({state + change: ways for change, ways in changes.items()})
+
+
+@cache
+def shot_changes(hp_and_sp):
+    sp, hp = divmod(hp_and_sp, ONE_SP)
+
+    def change(roll):
+        total, critical = roll
+        worsens = hp == 0 and (critical or total > sp)
+        extra = worsens * ONE_PENALTY + (critical or worsens) * OWES_INJURY
+        return wounded(hp, sp, total, critical) + extra - hp_and_sp
+
+    return damage(5).map(change, star=False).simplify()
+
+
+@cache
+def injury_changes(had):
+    taken = [roll for roll in range(2, 13) if had >> roll - 2 & 1]
+    if len(taken) == 11:
+        return Die([-OWES_INJURY])
+    return TWO_DICE.reroll(taken, depth="inf").map(
+        lambda roll: (ONE_INJURY << roll - 2) + (roll in DEADLY) * ONE_PENALTY - OWES_INJURY
+    )
+
+
+@cache
+def save_fails(penalty):
+    return d10.map(lambda roll: roll == 10 or roll + penalty >= BODY).simplify()
+
+
+@cache
+def shot(state):
+    return state if state & DEAD else shifted(shot_changes(state & 1023), state)
+
+
+@cache
+def injury(state):
+    return shifted(injury_changes(state >> 10 & 2047), state) if state & OWES_INJURY else state
+
+
+@cache
+def death_save(state):
+    if state & DEAD or state & 63:
+        return state
+    return save_fails(state >> 21 & 63).if_else(DEAD, state + ONE_PENALTY)
+
+
+def chance_of_death(rounds):
+    """After that many rounds of one 5d6 hit each."""
+    states = Die([START])
+    for stage in (shot, injury, death_save) * rounds:
+        states = states.map(stage, star=False)
+    return float(states.probability(DEAD))
+
+
+@cache
+def shot_until_down(dice, state):
+    def after(roll):
+        left = wounded(state & 63, state >> 6, *roll)
+        return left if left & 63 else 0
+
+    return state and damage(dice).map(after, star=False)
+
+
+def mean_hits_to_drop(dice, tail=1e-14):
+    """It stops where Woundbook does, with `tail` still standing."""
+    states, mean, standing = Die([START]), 0.0, 1.0
+    while standing >= tail:
+        mean += standing
+        states = states.map(lambda state: shot_until_down(dice, state), star=False)
+        standing = (states.denominator() - states.quantity(0)) / states.denominator()
+    return mean
+
+
+if __name__ == "__main__":
+    print(chance_of_death(10))

@@ -1,0 +1,82 @@
+"""What a GM wants to know of some commands, about everyone whom they affect."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from math import isclose
+from typing import Self
+
+from woundbook.engine import Who
+from woundbook.engine.world import Seat
+from woundbook.errors import Invalid
+from woundbook.odds import Distribution, Findings, Move
+from woundbook.odds.crowd import Probe
+from woundbook.table import question_charts as charts
+from woundbook.table import question_words as words
+from woundbook.table.language import sentences
+from woundbook.table.question_marks import marked
+from woundbook.table.replies import Chances, Odds
+from woundbook.table.state import State, under
+
+
+class Outlook:
+    def __init__(self, state: State, plan: Sequence[Move]) -> None:
+        self.state, self.seats = state, words.seats_after(state, plan)
+        self.rules = rules = words.rules_after(state, plan)
+        self.asks = {**rules.headlines, **{f".{key}": rules.keys[key] for key in rules.game.spread}}
+        wanted: dict[Hashable, list[Probe]] = {
+            seat.who: [(seat.who, ask) for ask in self.asks.values()] for seat in self.seats
+        }
+        self.question = words.asked(state, plan, wanted=wanted)
+
+    @classmethod
+    def of_line(cls, state: State, line: str, template: words.Template = words.no_bestiary) -> Self:
+        if not (commands := sentences(line)):
+            raise Invalid("odds takes commands, as in: odds hit Rex 5d6; wait 3 rounds")
+        return cls(state, marked(state.rules.character.time, commands, template))
+
+    def shown(self, question: str, findings: Findings) -> Odds:
+        """Neighbors in a mob who share the same odds are shown once."""
+        alike: list[tuple[list[Seat], Distribution]] = []
+        method, previous = "Exact", None
+        for seat in self.seats:
+            found = findings.distribution(seat.who, tuple(self.asks))
+            method = found.method
+            if not self._affected(seat.who, found):
+                previous = None
+                continue
+            if (
+                previous
+                and seat.mob
+                and previous.mob == seat.mob
+                and self._same(findings, previous, seat)
+            ):
+                alike[-1][0].append(seat)
+            else:
+                alike.append(([seat], found))
+            previous = seat
+        groups = [group for seats, found in alike for group in self._groups(seats, found, findings)]
+        nothing = Chances("Nobody is any worse or better off", ())
+        return Odds(question, findings.runs is None, method, tuple(groups or [nothing]))
+
+    def _affected(self, who: Who, found: Distribution) -> bool:
+        if (c := self.state.cast.get(who)) is None:
+            return True
+        c = c if self.rules is self.state.rules else under(self.rules, c)
+        return list(found.outcomes) != [tuple(ask(c) for ask in self.asks.values())]
+
+    def _marks(self, findings: Findings, who: Who) -> dict[str, float]:
+        marks = [move.mark for move in self.question.moves if (move.mark, who) in findings.tallies]
+        return {mark: findings.chance((mark, who), False) for mark in marks}
+
+    def _same(self, findings: Findings, *seats: Seat) -> bool:
+        a, b = ({**findings.tallies[s.who], **self._marks(findings, s.who)} for s in seats)
+        return all(isclose(a.get(key, 0), b.get(key, 0), abs_tol=1e-12) for key in a | b)
+
+    def _groups(
+        self, seats: Sequence[Seat], found: Distribution, findings: Findings
+    ) -> Iterator[Chances]:
+        first, *others = seats
+        name = f"{first.name} to {others[-1].name}, each" if others else first.name
+        yield from charts.about(self.rules, name, found)
+        alive = self._marks(findings, first.who)
+        if len(alive) > 1 and min(alive.values()) < 1 - 1e-12:
+            yield charts.alive(f"{name}: alive after", alive, findings.runs)

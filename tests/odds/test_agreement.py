@@ -1,0 +1,69 @@
+"""On random scripts, the fast engine equals plain replay, and simulation agrees with both."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.lines import NAMES, RULE_SETS, lines, seated
+from tests.odds.asking import (
+    assert_near,
+    assert_same,
+    by_engine,
+    by_replay,
+    by_simulation,
+    question,
+)
+from woundbook import Refused
+from woundbook.dice import TooBig
+from woundbook.odds import methods
+
+RUNS = 2000
+PATIENCE = 0.15
+EXAMPLES = 25
+
+
+@pytest.mark.parametrize("rules", [*RULE_SETS, "sr4 +severe-wounds", "sr4 +hit-locations"])
+@settings(max_examples=EXAMPLES)
+@given(data=st.data())
+def test_the_three_ways_agree(rules, data):
+    table = seated(rules)
+    some_lines = lines(table.state.rules)
+    for line in data.draw(st.lists(some_lines, max_size=4)):
+        with suppress(Refused):
+            table.send(line)
+    keys = st.sampled_from([f"{name}.{key}" for name in NAMES for key in table.state.rules.keys])
+    of = [f"{name}.state" for name in data.draw(st.sets(st.sampled_from(NAMES), min_size=1))]
+    of = sorted(of) + data.draw(st.lists(keys, max_size=6))
+
+    script = ""
+    for line in data.draw(st.lists(some_lines, min_size=3, max_size=5)):
+        try:
+            asked = question(table, f"{script}\n{line}", of)
+        except Refused:
+            continue
+        try:
+            expected = by_replay(asked, PATIENCE)
+        except TooBig:
+            continue
+        except Refused as refusal:
+            with pytest.raises(type(refusal)):
+                by_engine(asked)
+            continue
+        script += f"\n{line}"
+        assert_same(by_engine(asked), expected)
+        with suppress(TooBig):
+            assert_near(by_simulation(asked, RUNS), expected, RUNS)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_simulation_agrees_with_thrown_dice_in_a_fight(rules):
+    """Too big for replay, so the check is against whole runs that are thrown die by die."""
+    table = seated(rules)
+    blow = "8P" if rules.startswith("sr4") else "4d6"
+    script = f"fight\nrepeat 3: hit Rex,g1 {blow}; next; wait 1 round"
+    asked = question(table, script, ["Rex.state", "g1.dead"])
+    thrown = methods.thrown(asked, 200, seed=1).tallies["keys"]
+    often = by_simulation(asked, 20_000)
+    assert_near({values: n / 200 for values, n in thrown.items() if values in often}, often, 200)
