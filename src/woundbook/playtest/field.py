@@ -27,8 +27,8 @@ class Field(Protocol):
     rng: np.random.Generator
     """For the choices that fighters make."""
 
-    def seats(self, who: Who) -> Ints:
-        """The seat that an id stands for in each fight that is going."""
+    def ready(self, who: Who, ask: Ask[int], least: int) -> tuple[Ints, Ints]:
+        """The going fights in which a value is at least this, and the id's seat in each."""
 
     def ask(self, who: Who, ask: Ask[int]) -> Ints:
         """A value in each fight that is going."""

@@ -86,10 +86,8 @@ class Battle:
             if turn.round > announced:
                 announced = turn.round
                 scene.arena.announce(GM, f"Round {announced}".__str__)
-            ready = (field.ask(turn.current, passes_to_act) >= turn.initiative_pass).nonzero()[0]
-            if len(ready):
-                actors = field.seats(turn.current).take(ready)
-                take_action(field, self.squads, field.going.take(ready), actors)
+            fights, actors = field.ready(turn.current, passes_to_act, turn.initiative_pass)
+            take_action(field, self.squads, fights, actors)
             scene.end_turn()
             self._judge(field.changed(standing), turn.round - before)
             self.tick(1 - len(field.going) / field.size)
@@ -160,17 +158,19 @@ class Battle:
             return
         field = self.field
         standings = field.survey(standing, self.everyone, fights)
-        self.dropped[:, fights] |= standings >= DOWN
-        holding = np.array([(standings[side] & ABLE).any(axis=0) for side in self.sides])
+        for dropped, row in zip(self.dropped, standings >= DOWN, strict=True):
+            dropped[fights.take(row.nonzero()[0])] = True
+        able = (standings & ABLE) > 0
+        holding = np.array([able[side].any(axis=0) for side in self.sides])
         over = (holding.sum(axis=0, dtype=np.int16) < 2).nonzero()[0]
         if len(over):
             ended = fights.take(over)
             for side, holds in enumerate(holding):
-                self.winner[ended[holds.take(over)]] = side
+                self.winner[ended.take(holds.take(over).nonzero()[0])] = side
             self.rounds[ended] = rounds
             going = np.ones(field.size, bool)
             going[ended] = False
-            field.going = field.going[going.take(field.going)]
+            field.going = field.going.take(going.take(field.going).nonzero()[0])
 
     def _round_is_over(self) -> bool:
         field, turn = self.field, self.scene.fight

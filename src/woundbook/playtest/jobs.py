@@ -5,20 +5,27 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
-from functools import partial
+from functools import partial, reduce
+from operator import add
 from pathlib import Path
+from threading import local
 
 import numpy as np
 from msgspec import Struct
 
+from woundbook.dice import TooBig
 from woundbook.errors import Unusable
+from woundbook.odds.memo import Memo
+from woundbook.playtest.batch import Batch
 from woundbook.playtest.fight import Battle
 from woundbook.playtest.one_fight import OneFight
 from woundbook.playtest.tally import Tally
+from woundbook.playtest.troops import Troops
 from woundbook.shelf import Shelf
 from woundbook.table.state import State, StoredRules, changes, restore
 
-BATCH_CHARACTERS = 2**19
+BATCH_FIGHTS, BATCH_CHARACTERS = 2**17, 2**20
+LARGEST_MEMO = 600_000
 RECOVERIES = 10_000
 IN_FLIGHT = 256
 
@@ -32,20 +39,56 @@ class Job(Struct, frozen=True):
 
 
 def jobs_for(state: State, fights: int, seed: int, most_rounds: int) -> Iterator[Job]:
-    size = max(1, BATCH_CHARACTERS // len(state.cast))
-    for number, done in enumerate(range(0, fights, size)):
-        yield Job(min(size, fights - done), seed, number, most_rounds, max(0, RECOVERIES - done))
+    batches = -(-fights // min(BATCH_FIGHTS, BATCH_CHARACTERS // len(state.cast)))
+    done = 0
+    for number in range(batches):
+        size = (fights + number) // batches
+        yield Job(size, seed, number, most_rounds, max(0, RECOVERIES - done))
+        done += size
 
 
-def play(state: State, job: Job, tick: Callable[[float], None] = lambda share: None) -> Tally:
-    rng = np.random.default_rng([job.seed, job.number])
-    total = None
-    for n in range(job.fights):
-        one = Battle(OneFight(state, int(rng.integers(2**62)))).play(job.most_rounds, 1)
-        total = one if total is None else total + one
-        tick(n / job.fights)
-    assert total is not None
-    return total
+class Player(local):
+    """Keeps what one batch has learnt for the next, separately in each thread."""
+
+    troops: Troops | None = None
+
+    def play(
+        self, state: State, job: Job, tick: Callable[[float], None] = lambda share: None
+    ) -> Tally:
+        # What was being learnt when a batch was interrupted must not be used again.
+        troops, self.troops = self.troops, None
+        cast = [state.cast[who] for who in state.world.cast]
+        if (
+            troops is None
+            or troops.memo.rules is not state.rules
+            or troops.memo.size > LARGEST_MEMO
+        ):
+            troops = Troops(Memo(state.rules), cast)
+        elif troops.cast != cast:
+            troops = Troops(troops.memo, cast)
+        # Once it has freed a block this big, glibc keeps memory between steps, which is faster.
+        np.empty(30_000_000, np.uint8)
+        rng = np.random.default_rng([job.seed, job.number])
+        batch = Batch(troops, state.world, troops.muster(job.fights), rng)
+        try:
+            tally = Battle(batch, tick).play(job.most_rounds, job.followed)
+        except TooBig:  # Some dice can fall in too many ways to list, but they can be thrown.
+            return one_by_one(state, job, tick)
+        self.troops = troops
+        return tally
+
+
+_worker = Player()
+
+
+def one_by_one(state: State, job: Job, tick: Callable[[float], None] = lambda share: None) -> Tally:
+    def tallies() -> Iterator[Tally]:
+        seeds = np.random.default_rng([job.seed, job.number]).integers(2**62, size=job.fights)
+        for done, seed in enumerate(seeds.tolist()):
+            yield Battle(OneFight(state, seed)).play(job.most_rounds, int(done < job.followed))
+            tick(done / job.fights)
+
+    return reduce(add, tallies())
 
 
 def play_stored(
@@ -58,7 +101,7 @@ def play_stored(
     rules, missing = shelf.reopen(stored)
     if missing:
         raise Unusable(f"a worker lacks the house rule {missing[0]}: install it, or load its file")
-    return play(restore(rules, documents), job)
+    return _worker.play(restore(rules, documents), job)
 
 
 def play_all(
@@ -69,8 +112,9 @@ def play_all(
 ) -> Generator[Tally, None, None]:
     """The tallies in order. `tick` is told how many fights of the next one are done."""
     if executor is None:
+        player = Player()
         for state, job in work:
-            yield play(state, job, partial(_scaled, tick, job.fights))
+            yield player.play(state, job, partial(_scaled, tick, job.fights))
         return
     running: deque[Future[Tally]] = deque()
 

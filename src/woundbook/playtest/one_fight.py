@@ -36,8 +36,9 @@ class OneFight(Live):
     def _owner(self, by: Who | None) -> Who:
         return super()._owner(self._meant.get(by, by))
 
-    def seats(self, who: Who) -> Ints:
-        return np.full(len(self.going), self._ids.index(who))
+    def ready(self, who: Who, ask: Ask[int], least: int) -> tuple[Ints, Ints]:
+        fights = self.going[self.ask(who, ask) >= least]
+        return fights, np.full(len(fights), self._ids.index(who))
 
     def ask(self, who: Who, ask: Ask[int]) -> Ints:
         return np.full(len(self.going), int(self.read(who, ask)))

@@ -70,6 +70,8 @@ def squads(seats: Sequence[Seat]) -> Iterator[Squad]:
 
 def take_action(field: Field, teams: Sequence[Squad], fights: Ints, actors: Ints) -> None:
     """A medic tends to a dying friend if there is one. Everyone else attacks."""
+    if not len(fights):
+        return
     deeds: dict[Step, list[tuple[Ints, Ints, Ints]]] = {}
     for squad in teams:
         theirs = squad.members.take(actors).nonzero()[0]
