@@ -90,6 +90,7 @@ def test_names(table, line, names):
         ("answer [3]", "no roll"),
         ("rules red bonus_damag=3", "did you mean bonus_damage"),
         ("rules red dying_hits=some", "damaging or any"),
+        ("rules red critical_sixes=0", "critical_sixes: .* >= 1"),
         ("rules red +./rule.toml", "only a shell"),
         ("x" * 2_000_000, "too long"),
     ],

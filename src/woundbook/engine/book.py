@@ -66,7 +66,7 @@ def dotted(options: Mapping[str, str]) -> Iterator[Pages]:
 
 def compile_book(kind: type[Book], pages: Pages, changes: Iterable[tuple[str, Pages]]) -> Book:
     """Apply each change in turn. A mistake names its source, its key and the nearest valid one."""
-    hints = get_type_hints(kind)
+    hints = get_type_hints(kind, include_extras=True)
     book = kind()
     pages = deepcopy(pages)
     for key, value in pages.items():
