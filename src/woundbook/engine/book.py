@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from copy import deepcopy
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -66,72 +65,63 @@ def dotted(options: Mapping[str, str]) -> Iterator[Pages]:
 
 def compile_book(kind: type[Book], pages: Pages, changes: Iterable[tuple[str, Pages]]) -> Book:
     """Apply each change in turn. A mistake names its source, its key and the nearest valid one."""
-    hints = get_type_hints(kind, include_extras=True)
-    book = kind()
-    pages = deepcopy(pages)
-    for key, value in pages.items():
-        setattr(book, key, msgspec.convert(value, hints[key], strict=False))
-    sources = []
-    for source, change in changes:
-        try:
-            for key in _merge(pages, change, ""):
-                setattr(book, key, _convert(key, pages[key], hints[key]))
-        except Invalid as error:
-            raise Invalid(f"{source}: {error}") from None
-        sources.append(source)
+    book, hints = kind(), get_type_hints(kind, include_extras=True)
+    sources: dict[str, None] = {}
     try:
+        for source, change in changes:
+            pages = _changed(pages, change, {key: hints[key] for key in pages}, "")
+            sources[source] = None
+    except Invalid as error:
+        raise Invalid(f"{source}: {error}") from None
+    try:
+        for key, value in pages.items():
+            setattr(book, key, _converted(value, hints[key], key))
         book.check()
     except Invalid as error:
-        raise Invalid(f"{', '.join(dict.fromkeys(sources))}: {error}") from None
+        raise Invalid(f"{', '.join(sources)}: {error}") from None
     return book
 
 
-def _merge(pages: Pages, change: Pages, path: str) -> list[str]:
-    keys = []
+def _changed(table: Pages, change: Pages, hints: Mapping[str, Any], path: str) -> Pages:
+    table = dict(table)
     for typed, value in change.items():
         key = spelled(typed)
-        rows = [row for row in pages.values() if isinstance(row, dict)]
-        # A named row may be added to a table. Anything else that is new is a slip of the pen.
-        new_row = path and rows and isinstance(value, dict) and "name" in value
-        if key not in pages and not new_row and not _optional_column(pages, key):
-            raise unknown("key", path + typed, [path + known for known in pages])
-        _check_size(path + key, value)
-        if isinstance(pages.get(key), dict) and isinstance(value, dict) and not _whole(path):
-            _merge(pages[key], value, f"{path}{key}.")
+        if key not in hints:
+            raise unknown("key", path + typed, [path + known for known in hints])
+        hint, old = hints[key], table.get(key, {})
+        if isinstance(value, dict) and (inner := _hints_within(hint, old, value)) is not None:
+            # A table inside a row, such as the skills of a treatment, is replaced whole.
+            whole = get_origin(hint) is dict and path != ""
+            table[key] = _changed({} if whole else old, value, inner, f"{path}{key}.")
         else:
-            pages[key] = value
-        keys.append(key)
-    return keys
+            _converted(value, hint, path + key)
+            table[key] = value
+    return table
 
 
-def _optional_column(pages: Pages, key: str) -> bool:
-    """A named row leaves out the columns that it has no use for. Its type knows them all."""
-    return "name" in pages
+def _hints_within(hint: Any, old: Pages, new: Pages) -> Mapping[str, Any] | None:
+    """The keys that a table may have. It may gain numbers and named rows, but no other words."""
+    if isinstance(hint, type) and issubclass(hint, Row):
+        return get_type_hints(hint, include_extras=True)
+    if get_origin(hint) is not dict:
+        return None
+    keys, values = get_args(hint)
+    if keys is int:
+        added = [key for key in new if re.fullmatch("[0-9]{1,4}", key)]
+    else:
+        added = [spelled(k) for k, row in new.items() if isinstance(row, dict) and "name" in row]
+    return dict.fromkeys([*old, *get_args(keys), *added], values)
 
 
-def _whole(path: str) -> bool:
-    """A table inside a row, such as a treatment's skills, is replaced rather than added to."""
-    return path.count(".") >= 2
-
-
-def _check_size(path: str, value: Any) -> None:
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            _check_size(f"{path}.{key}", item)
-    elif re.fullmatch(r"[+-]?[0-9.e+]+", str(value)) and len(str(value)) > 4:
-        try:
-            too_big = abs(float(value)) > MAX_NUMBER
-        except ValueError:
-            return
-        if too_big:
-            raise Invalid(f"{path} is too big: the limit is {MAX_NUMBER:,}")
-
-
-def _convert(key: str, value: Any, hint: Any) -> Any:
+def _converted(value: Any, hint: Any, key: str) -> Any:
     try:
-        return msgspec.convert(value, hint, strict=False)
+        converted = msgspec.convert(value, hint, strict=False)
     except msgspec.ValidationError as error:
         if get_origin(hint) is Literal:
             allowed = either(map(str, get_args(hint)))
             raise Invalid(f"{key} cannot be {str(value)[:40]!r}: use {allowed}") from None
         raise Invalid(f"{key}: {str(error).replace('$', key)}") from None
+    for number in converted if isinstance(converted, tuple) else [converted]:
+        if isinstance(number, int) and abs(number) > MAX_NUMBER:
+            raise Invalid(f"{key} is too big: the limit is {MAX_NUMBER:,}")
+    return converted

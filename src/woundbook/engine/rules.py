@@ -87,7 +87,7 @@ class Rules:
         pages = read_toml(self.game.pages, self.game.name)
         for house in self.houses:
             pages |= read_toml(house.pages, house.name)
-        changes = [(house.name, house.changes) for house in self.houses]
+        changes = [(h.name + (".toml" if h.text else ""), h.changes) for h in self.houses]
         changes += [("rules", option) for option in dotted(self.options)]
         return compile_book(type("Book", (*kinds, self.game.book), {}), pages, changes)
 

@@ -76,6 +76,11 @@ class Book(sr4.Book):
     saving_threshold: Count
     location_table: dict[int, Location]
 
+    def check(self) -> None:
+        super().check()
+        if sorted(self.location_table) != list(range(2, 13)):
+            raise Invalid("location_table has one row for each roll from 2 to 12")
+
 
 @dataclass(frozen=True)
 class Character(sr4.Character):
