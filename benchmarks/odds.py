@@ -1,4 +1,4 @@
-"""Odds against icepool, tuned by hand, and against the clock. Each piece has a process to itself."""
+"""Odds against icepool, tuned by hand, and against the clock. Each has its own process."""
 
 import json
 import os
@@ -79,7 +79,7 @@ def whole_processes() -> tuple[list[float], list[float]]:
 
 
 def measure() -> list[tuple[str, float, float, float]]:
-    """For each piece of work: its name, our seconds, the peer's or a limit, and the target ratio."""
+    """For each piece of work: its name, our figure, the peer's or a limit, and the target."""
     work = f"assert table.odds({TEN_ROUNDS!r}, ['Rex.dead']).exact"
     peer = calls(PEER, "peer.chance_of_death(10)", tries=1)
     rows = [("10 rounds, first call", calls(ours(REX), work)[0], peer[0], 20.0)]

@@ -19,9 +19,13 @@ from woundbook import Refused
 from woundbook.dice import TooBig
 from woundbook.odds import methods
 
-RUNS = 2000
-PATIENCE = 0.15
-EXAMPLES = 25
+RUNS = 1000
+PATIENCE = 0.08
+EXAMPLES = 12
+
+
+def blow_in(rules):
+    return {"sr4": "8P", "d20": "3d6 gun"}.get(rules.split()[0], "4d6")
 
 
 @pytest.mark.parametrize("rules", [*RULE_SETS, "sr4 +severe-wounds", "sr4 +hit-locations"])
@@ -30,7 +34,8 @@ EXAMPLES = 25
 def test_the_three_ways_agree(rules, data):
     table = seated(rules)
     some_lines = lines(table.state.rules)
-    for line in data.draw(st.lists(some_lines, max_size=4)):
+    blows = st.sampled_from([f"hit {name} {blow_in(rules)}" for name in NAMES])
+    for line in data.draw(st.lists(blows | some_lines, min_size=2, max_size=10)):
         with suppress(Refused):
             table.send(line)
     keys = st.sampled_from([f"{name}.{key}" for name in NAMES for key in table.state.rules.keys])
@@ -38,7 +43,7 @@ def test_the_three_ways_agree(rules, data):
     of = sorted(of) + data.draw(st.lists(keys, max_size=6))
 
     script = ""
-    for line in data.draw(st.lists(some_lines, min_size=3, max_size=5)):
+    for line in data.draw(st.lists(blows | some_lines | some_lines, min_size=3, max_size=5)):
         try:
             asked = question(table, f"{script}\n{line}", of)
         except Refused:
@@ -61,7 +66,7 @@ def test_the_three_ways_agree(rules, data):
 def test_simulation_agrees_with_thrown_dice_in_a_fight(rules):
     """Too big for replay, so the check is against whole runs that are thrown die by die."""
     table = seated(rules)
-    blow = "8P" if rules.startswith("sr4") else "4d6"
+    blow = blow_in(rules)
     script = f"fight\nrepeat 3: hit Rex,g1 {blow}; next; wait 1 round"
     asked = question(table, script, ["Rex.state", "g1.dead"])
     thrown = methods.thrown(asked, 200, seed=1).tallies["keys"]

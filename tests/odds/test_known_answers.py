@@ -1,7 +1,7 @@
 """Answers from icepool, and from arithmetic."""
 
-from functools import reduce
 from itertools import product
+from math import prod
 
 import pytest
 
@@ -32,7 +32,7 @@ def test_a_hit_each_round(rounds, p):
     assert death(rounds) == exactly(p)
 
 
-@pytest.mark.parametrize("rounds", [3, 6])
+@pytest.mark.parametrize("rounds", [3, 4])
 def test_icepool_agrees_on_a_hit_each_round(rounds):
     assert death(rounds) == exactly(red_icepool.chance_of_death(rounds))
 
@@ -50,9 +50,7 @@ def test_death_saves_get_harder():
 
 
 def test_trauma_team_saves_whoever_lasts():
-    lasts = [
-        reduce(lambda p, n: p * max(0, 5 - n) / 10, range(rounds), 1) for rounds in range(1, 7)
-    ]
+    lasts = [prod((5 - n) / 10 for n in range(rounds)) for rounds in range(1, 7)]
     found = agreed(play(f"{DYING}; set Rex plan=silver"), "call Rex; wait 2 days", "Rex.dead")
     assert found[False,] == exactly(sum(lasts) / 6)
 

@@ -1,7 +1,9 @@
 """`woundbook odds`: the odds of a script."""
 
 import csv
+import gc
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,6 +55,9 @@ def odds(
         raise click.UsageError("give either --json or --csv")
     if (as_json or as_csv) and not of:
         raise click.UsageError("say what to ask with --of, as in: --of Rex.dead,Rex.hp")
+    # Start-up is much of the time: numpy needs no threads, and no loaded module is garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.freeze()
     script = ScriptOdds(
         options.read_script(file), options.shelf_for(load, file).choose, bestiary.template
     )

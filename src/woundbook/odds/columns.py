@@ -12,6 +12,9 @@ Floats = NDArray[np.float64]
 Column = Ints | int
 """A plain int where all rows agree, so that a field that never varies costs nothing."""
 
+KEY_BITS = 63
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 over the golden ratio, which spreads nearby keys far apart."""
 DENSE_BITS = 20
 MOST_TABLES = 64
 
@@ -61,63 +64,67 @@ def highest(column: Column) -> int:
 
 def packed(columns: Sequence[Column], size: int, spare: int = 0) -> tuple[Ints, int]:
     """One number a row, equal only for equal rows, and its bits. `spare` more will still fit."""
-    room = 63 - size.bit_length()
     key, used = np.zeros(size, np.intp), 0
     for column in columns:
         if not isinstance(column, int):
             bits = highest(column).bit_length()
-            if used + bits > room:
-                key, used = _renumbered(key)
+            if used + bits > KEY_BITS:
+                key, used = _first_alike(key, used), size.bit_length()
             key <<= bits
             key |= column
             used += bits
-    return _renumbered(key) if used + spare > room else (key, used)
+    return (_first_alike(key, used), size.bit_length()) if used + spare > KEY_BITS else (key, used)
 
 
-def _renumbered(key: Ints) -> tuple[Ints, int]:
-    distinct, numbers = np.unique(key, return_inverse=True)
-    return numbers, len(distinct).bit_length()
-
-
-def _sorted(key: Ints, bits: int) -> tuple[Ints, Ints]:
-    """The stable order of the keys, which are used up, and where each run of equals starts."""
-    low = len(key).bit_length()
-    if bits + low > 63:
-        key, _ = _renumbered(key)
-    # Sorting with the row's number in the low bits is several times faster than argsort.
-    key <<= low
-    key |= np.arange(len(key))
-    key.sort()
-    order = key & (1 << low) - 1
-    key >>= low
-    fresh = np.ones(len(key), bool)
-    np.not_equal(key[1:], key[:-1], out=fresh[1:])
-    return order, fresh.nonzero()[0]
+def _first_alike(key: Ints, bits: int) -> Ints:
+    """For each row, the first that has the same key. Hashing is twice as fast as sorting."""
+    room = len(key).bit_length() + (3 if len(key) < 10_000 else 1)
+    table = np.empty(1 << min(room, bits), np.intp)
+    backwards = np.arange(len(key) - 1, -1, -1)
+    if bits <= room:
+        table[key[::-1]] = backwards
+        return table.take(key)
+    place = key.view(np.uint64) * SCRAMBLE
+    place >>= np.uint64(64 - room)
+    places = place.view(np.intp)
+    table[places[::-1]] = backwards
+    first = table.take(places)
+    # A place goes to the first key that wants it, and the other keys try again.
+    lost = (key.take(first) != key).nonzero()[0]
+    while len(lost):
+        wanted = places.take(lost)
+        table[wanted[::-1]] = lost[::-1]
+        won = first[lost] = table.take(wanted)
+        lost = lost[key.take(won) != key.take(lost)]
+    return first
 
 
 def summed(key: Ints, bits: int, weights: Floats) -> tuple[Ints, Floats]:
-    """The first row with each key, and the weight of all that have it."""
-    if 1 << bits <= 4 * len(key):
-        first = np.full(1 << bits, -1, np.intp)
-        first[key[::-1]] = np.arange(len(key) - 1, -1, -1)
-        present = (first >= 0).nonzero()[0]
-        return first.take(present), np.bincount(key, weights).take(present).astype(
-            float, copy=False
-        )
-    order, starts = _sorted(key, bits)
-    return order.take(starts), np.add.reduceat(weights.take(order), starts)
+    """The first row with each key, in order, and the weight of all that have it."""
+    alike = _first_alike(key, bits)
+    first = (alike == np.arange(len(key))).nonzero()[0]
+    return first, totals(alike, weights).take(first)
+
+
+def totals(kinds: Ints, weights: Floats) -> Floats:
+    """Large weights are added up apart from small ones, which they would otherwise round away."""
+    large = (weights > 1e-5).nonzero()[0]
+    small = weights.copy()
+    small[large] = 0
+    found = np.bincount(kinds, small).astype(float, copy=False)
+    np.add.at(found, kinds.take(large), weights.take(large))
+    return found
 
 
 def distinct(columns: Sequence[Column], size: int) -> tuple[Ints, Ints]:
     """The first row of each kind, in order, and for every row the number of its kind."""
     if all(isinstance(column, int) for column in columns):
         return np.zeros(1, np.intp), np.zeros(size, np.intp)
-    order, starts = _sorted(*packed(columns, size))
-    first = order.take(starts)
-    by_appearance = first.argsort()
-    kinds = np.empty(size, np.intp)
-    kinds[order] = by_appearance.argsort().repeat(np.diff(starts, append=size))
-    return first.take(by_appearance), kinds
+    alike = _first_alike(*packed(columns, size))
+    first = (alike == np.arange(size)).nonzero()[0]
+    numbers = np.empty(size, np.intp)
+    numbers[first] = np.arange(len(first))
+    return first, numbers.take(alike)
 
 
 class Index:
@@ -159,8 +166,8 @@ class Index:
         found = table.take(index)
         if not found.all():
             missing = (found == 0).nonzero()[0]
-            new, first = np.unique(index.take(missing), return_index=True)
-            table[new] = ints(solve(missing.take(first))) + 1
+            first = missing.take(distinct([index.take(missing)], len(missing))[0])
+            table[index.take(first)] = ints(solve(first)) + 1
             found = table.take(index)
         return np.subtract(found, 1, dtype=np.intp)
 

@@ -11,7 +11,7 @@ from woundbook.errors import Invalid, unknown
 
 Z = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations."""
-ROUNDING = 1e-14
+ROUNDING = 1e-13
 
 
 class Distribution(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any
 
 from woundbook.dice import Dice, TooBig
@@ -22,7 +22,7 @@ class Effort:
 
     def __init__(self, budget: float = inf, progress: Progress | None = None) -> None:
         self.deadline, self.progress, self.done = thread_time() + budget, progress, 0.0
-        self._most_faces = budget * FACES_A_SECOND
+        self._soonest, self._most_faces = monotonic() + budget, budget * FACES_A_SECOND
 
     def allow(self, dice: Dice[Any]) -> None:
         """Listing the results of dice cannot be interrupted, so it must be sure to be quick."""
@@ -32,5 +32,8 @@ class Effort:
     def check(self) -> None:
         if self.progress is not None:
             self.progress(self.done)
-        if self.deadline < inf and thread_time() > self.deadline:
-            raise TooBig("it would take too long")
+        # Reading the processor's clock is a system call, and it cannot outrun the wall's.
+        if monotonic() > self._soonest:
+            if (left := self.deadline - thread_time()) <= 0:
+                raise TooBig("it would take too long")
+            self._soonest = monotonic() + left

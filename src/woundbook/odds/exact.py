@@ -10,7 +10,7 @@ import numpy as np
 from woundbook.dice import TooBig
 from woundbook.engine import GM, Character, Step, Who
 from woundbook.odds.branches import MAX_BRANCHES
-from woundbook.odds.columns import Ints, by_verdict, distinct
+from woundbook.odds.columns import Ints, by_verdict, distinct, totals
 from woundbook.odds.crowd import Crowd, Probe, T, Tally, Values
 from woundbook.odds.needs import Needs
 from woundbook.odds.outcomes import Ending, Typed
@@ -69,7 +69,7 @@ class Exact(Crowd):
             own = [place for place, (who, _) in enumerate(probes) if who in rows.fixed]
             found, kinds = self._kinds(rows, [probes[place] for place in own])
             check_size(COMBINATION * len(tally) * len(found))
-            chances = dict(zip(found, np.bincount(kinds, rows.chance).tolist(), strict=True))
+            chances = dict(zip(found, totals(kinds, rows.chance).tolist(), strict=True))
             tally = {a + b: p * q for a, p in tally.items() for b, q in chances.items()}
             places += own
         if places == sorted(places):

@@ -18,7 +18,7 @@ from woundbook.odds.replay import Replay
 BUDGET = 1.2
 """The seconds of processor time that are spent on an exact answer before simulating instead."""
 MOMENT = 0.015
-RUNS = 20_000
+RUNS = 10_000
 SLOW_RUNS = 1_000
 """Where dice are thrown one by one: they have too many results to list, or the rules change."""
 MAX_RUNS = 10_000_000

@@ -13,7 +13,17 @@ import numpy as np
 
 from woundbook.engine import Step
 from woundbook.errors import Invalid
-from woundbook.odds.columns import Column, Ints, full, ints, looked_up, packed, part, summed
+from woundbook.odds.columns import (
+    Column,
+    Ints,
+    distinct,
+    full,
+    ints,
+    looked_up,
+    packed,
+    part,
+    summed,
+)
 from woundbook.odds.effects import Effects, RuleEffects
 from woundbook.odds.effort import MAX_WAVES
 from woundbook.odds.outcomes import NOTHING_TYPED
@@ -59,13 +69,12 @@ class Shortcut(Effects):
         reads, number = self._key(chain.reads & ~(1 << ORDER)) | written, len(self.count)
         alike = [chain.source, chain.agenda, *chain.written.values()]
         first, chance = summed(*packed(alike, len(chain.source)), chain.chance)
-        as_rolled = first.argsort()
-        first = first.take(as_rolled)
-        agendas, places = np.unique(chain.agenda.take(first), return_inverse=True)
+        left = chain.agenda.take(first)
+        some, places = distinct([left], len(left))
         self._add(
             np.bincount(chain.source.take(first)),
-            chance.take(as_rolled),
-            ints([self.thens[agenda] for agenda in agendas.tolist()]).take(places),
+            chance,
+            ints([self.thens[agenda] for agenda in left.take(some).tolist()]).take(places),
             {slot: column.take(first) for slot, column in chain.written.items()},
         )
         for offset, learnt in enumerate(rows):

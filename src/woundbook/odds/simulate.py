@@ -4,6 +4,8 @@ The results depend on the generator alone, and not on what the memo had already 
 here is made by a code's value, only by where it first appears.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import partial

@@ -129,10 +129,10 @@ class Stepper:
         source, outcome = effects.expand(effect, rows.size)
         chance = rows.chance.take(source)
         chance *= effects.chance.take(outcome)
-        if width <= WIDEST:
+        if width <= WIDEST and len(source) > 2 * rows.size:
             written = {(who, slot) for slot in slots}
             others = [column for cell, column in rows.columns.items() if cell not in written]
-            key, bits = packed(others, rows.size, spare=width + 4)
+            key, bits = packed(others, rows.size, spare=width)
             for slot, slot_bits in layout:
                 key = key << slot_bits | rows.get((who, slot))
             kept, new = effects.packing(layout)

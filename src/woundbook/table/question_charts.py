@@ -35,7 +35,8 @@ def about(rules: Rules, name: str, found: Distribution) -> Iterator[Chances]:
     yield Chances(name, tuple(rows))
     for key in rules.game.spread:
         label = key.upper() if len(key) <= 2 else in_words(key)
-        yield spread(f"{name}: {label}", found.marginal(f".{key}"))
+        if list((values := found.marginal(f".{key}")).chances()) != [None]:
+            yield spread(f"{name}: {label}", values)
 
 
 def spread(title: str, found: Distribution) -> Chances:

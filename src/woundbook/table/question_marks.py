@@ -19,9 +19,8 @@ def marked(time: Time, line: Sequence[Sentence], template: Template) -> list[Mov
     """The line's moves, marked with its repeats, or else with the time waited."""
     plan = moves(unrolled(line), template)
     if line[-1].verb == "repeat":
-        count, _, body = line[-1].rest.partition(":")
-        each = len(moves(unrolled(sentences(body))))
-        times = int(count) if each else 0
+        each = len(moves(unrolled(sentences(line[-1].rest.partition(":")[2]))))
+        times = len(moves(unrolled(line[-1:]))) // max(1, each)
         for n in _stops(times):
             place = len(plan) - 1 - (times - n) * each
             plan[place] = replace(plan[place], mark=counted(n, "repeat"))

@@ -43,12 +43,7 @@ class Outlook:
             if not self._affected(seat.who, found):
                 previous = None
                 continue
-            if (
-                previous
-                and seat.mob
-                and previous.mob == seat.mob
-                and self._same(findings, previous, seat)
-            ):
+            if previous and self._same(findings, previous, seat):
                 alike[-1][0].append(seat)
             else:
                 alike.append(([seat], found))
@@ -68,6 +63,8 @@ class Outlook:
         return {mark: findings.chance((mark, who), False) for mark in marks}
 
     def _same(self, findings: Findings, *seats: Seat) -> bool:
+        if not seats[0].mob or seats[0].mob != seats[1].mob:
+            return False
         a, b = ({**findings.tallies[s.who], **self._marks(findings, s.who)} for s in seats)
         return all(isclose(a.get(key, 0), b.get(key, 0), abs_tol=1e-12) for key in a | b)
 
