@@ -24,6 +24,8 @@ def stabilizes(
     """The usual test, or else the spell, whose Force and drain go by the `level`."""
     if not effort.force:
         dice = helper.best("first_aid", "medicine") + failures * c.book.retry_penalty
+        if effort.prudent and dice < c.book.stabilize_threshold:
+            raise Illegal("is beyond this helper's skill")
         return passes_test(c, ctx, "stabilize", dice, c.book.stabilize_threshold, effort)
     if effort.force < level:
         raise Illegal(f"the Stabilize spell needs a Force of at least {level}, not {effort.force}")
@@ -83,7 +85,7 @@ def _casting(helper: Helper) -> int:
 
 def give_aid(c: Character, ctx: Context, patient: Who) -> Character:
     if c.conscious:
-        ctx.then(lend_a_hand(try_to_stabilize, (Effort(by=ACTOR),), patient, ACTOR))
+        ctx.then(lend_a_hand(try_to_stabilize, (Effort(by=ACTOR, prudent=True),), patient, ACTOR))
     return c
 
 

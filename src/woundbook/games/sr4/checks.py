@@ -22,6 +22,8 @@ class Effort(Struct, frozen=True):
     by: Who | None = None
     force: int = 0
     """The Force of the spell that it casts, if it casts one."""
+    prudent: bool = False
+    """Makes no attempt that cannot succeed."""
 
 
 PLAIN = Effort()
