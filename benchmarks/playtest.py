@@ -29,8 +29,7 @@ OTHER_GAMES = ("red", "cp2020", "sr4", "d20")
 
 OURS = """
 import json, sys, time
-import woundbook.games.red, woundbook.playtest.batch
-from woundbook import Shelf
+import numpy.random
 from woundbook.playtest import Lab
 script, lab = sys.stdin.read(), Lab(fights=int(sys.argv[1]), seed=1)
 lab.shelf.choose(script.split("rules ")[1].split()[0])

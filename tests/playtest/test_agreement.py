@@ -93,6 +93,7 @@ def test_red_agrees_with_a_loop_that_shares_no_code(name, fights):
     for figure in report.figures():
         out_of = fights - totals[f"{figure.who}.dead"] * (figure.measure == "days")
         if figure.measure not in ("any_dead", "draws") and out_of > 30:
-            room = ERRORS * figure.estimate.error * sqrt(1 + report.fights / fights)
+            ours = report.recoveries if figure.measure == "days" else report.fights
+            room = ERRORS * figure.estimate.error * sqrt(1 + ours / fights)
             expected = totals[figure.key] / out_of
             assert figure.estimate.value == pytest.approx(expected, abs=room + 1 / fights), figure

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from woundbook.engine import Scene, Step, Who
 from woundbook.engine.arena import Ask
 
-Ints = NDArray[np.integer[Any]]
+Ints = NDArray[Any]
+"""Whole numbers, of whatever width is fastest."""
 TARGET = Who(-2)
 """Stands in for the foe or the patient of an action, who differs from fight to fight."""
 

@@ -12,8 +12,9 @@ from woundbook.playtest.field import Field, Ints
 from woundbook.playtest.tactics import give_first_aid, squads, take_action
 from woundbook.playtest.tally import Tally
 from woundbook.table.forecasts import LONGEST_RECOVERY
+from woundbook.table.state import State
 
-AID_ROUNDS = 20
+AID_ROUNDS = 10
 ABLE, DOWN = 1, 2
 
 is_able: Ask[int] = attrgetter("able")
@@ -33,22 +34,30 @@ def lives_injured(c: Character) -> bool:
     return not c.dead and c.lasting_injury
 
 
+def skill_at_care(c: Character) -> int:
+    return max([skill.total for skill in c.skills], default=0)
+
+
 def is_mending(c: Character) -> bool:
     return not c.dead and not c.healed
 
 
 class Battle:
-    """`tick` is called often, with the share of the fights that have ended."""
+    """The field holds `state`. `tick` is told often what share of the fights have ended."""
 
-    def __init__(self, field: Field, tick: Callable[[float], None] = lambda share: None) -> None:
+    def __init__(
+        self, state: State, field: Field, tick: Callable[[float], None] = lambda share: None
+    ) -> None:
         self.field, self.scene, self.tick = field, field.scene, tick
-        seats = self.scene.world.seats
+        seats = state.world.seats
         self.everyone, self.all_fights = np.arange(len(seats)), np.arange(field.size)
         self.squads = list(squads(seats))
+        order = np.argsort([-skill_at_care(state.cast[seat.who]) for seat in seats], kind="stable")
         self.sides = [
-            np.flatnonzero([seat.side == side for seat in seats])
+            order[[seats[seat].side == side for seat in order]]
             for side in dict.fromkeys(seat.side for seat in seats)
         ]
+        """The seats of each, with the best at first aid first."""
         self.winner = np.full(field.size, len(self.sides))
         """The number after the last side's is a draw."""
         self.rounds = np.zeros(field.size, np.int64)

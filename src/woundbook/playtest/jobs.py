@@ -24,9 +24,8 @@ from woundbook.playtest.troops import Troops
 from woundbook.shelf import Shelf
 from woundbook.table.state import State, StoredRules, changes, restore
 
-BATCH_FIGHTS, BATCH_CHARACTERS = 2**17, 2**20
+BATCH_FIGHTS, BATCH_CHARACTERS = 2**18, 2**21
 LARGEST_MEMO = 600_000
-RECOVERIES = 10_000
 IN_FLIGHT = 256
 
 
@@ -38,12 +37,17 @@ class Job(Struct, frozen=True):
     followed: int
 
 
+def recoveries(fights: int) -> int:
+    """The fights after which recovery is followed. An average needs fewer than a rare death does."""
+    return min(fights, max(2_000, fights // 10), 20_000)
+
+
 def jobs_for(state: State, fights: int, seed: int, most_rounds: int) -> Iterator[Job]:
     batches = -(-fights // min(BATCH_FIGHTS, BATCH_CHARACTERS // len(state.cast)))
     done = 0
     for number in range(batches):
         size = (fights + number) // batches
-        yield Job(size, seed, number, most_rounds, max(0, RECOVERIES - done))
+        yield Job(size, seed, number, most_rounds, max(0, recoveries(fights) - done))
         done += size
 
 
@@ -71,7 +75,7 @@ class Player(local):
         rng = np.random.default_rng([job.seed, job.number])
         batch = Batch(troops, state.world, troops.muster(job.fights), rng)
         try:
-            tally = Battle(batch, tick).play(job.most_rounds, job.followed)
+            tally = Battle(state, batch, tick).play(job.most_rounds, job.followed)
         except TooBig:  # Some dice can fall in too many ways to list, but they can be thrown.
             return one_by_one(state, job, tick)
         self.troops = troops
@@ -85,7 +89,7 @@ def one_by_one(state: State, job: Job, tick: Callable[[float], None] = lambda sh
     def tallies() -> Iterator[Tally]:
         seeds = np.random.default_rng([job.seed, job.number]).integers(2**62, size=job.fights)
         for done, seed in enumerate(seeds.tolist()):
-            yield Battle(OneFight(state, seed)).play(job.most_rounds, int(done < job.followed))
+            yield Battle(state, OneFight(state, seed)).play(job.most_rounds, done < job.followed)
             tick(done / job.fights)
 
     return reduce(add, tallies())

@@ -14,7 +14,7 @@ from random import SystemRandom
 from woundbook.errors import Invalid
 from woundbook.playtest.comparison import Comparison, compared
 from woundbook.playtest.fight import Battle
-from woundbook.playtest.jobs import RECOVERIES, Job, jobs_for, play_all
+from woundbook.playtest.jobs import Job, jobs_for, play_all, recoveries
 from woundbook.playtest.one_fight import OneFight
 from woundbook.playtest.report import OF_A_CHARACTER, OF_A_SIDE, Report, report_of
 from woundbook.playtest.scenario import Scenario, Source, set_up
@@ -93,8 +93,9 @@ class Lab:
 
     def sample(self, source: Source, rules: str = "") -> Reply:
         """The log of one fight and its aftermath, played at a table."""
-        table = OneFight(set_up(source, self.shelf, self.seed, rules).state, self.seed)
-        battle = Battle(table, self.progress)
+        state = set_up(source, self.shelf, self.seed, rules).state
+        table = OneFight(state, self.seed)
+        battle = Battle(state, table, self.progress)
         battle.fight(self.rounds)
         battle.aftermath()
         return Reply(tuple(table.said))
@@ -118,7 +119,8 @@ class Lab:
             for tally in tallies:
                 total = tally if total is None else total + tally
                 if total.fights == self.fights:
-                    reports.append(report_of(started.pop(0), total, self.seed, RECOVERIES))
+                    followed = recoveries(self.fights)
+                    reports.append(report_of(started.pop(0), total, self.seed, followed))
                     total = None
                 tick(0)
         return reports

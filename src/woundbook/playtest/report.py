@@ -141,7 +141,7 @@ def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> R
         str(rules),
         seed,
         len(tally.rounds) - 1,
-        min(recoveries, fights),
+        recoveries,
         scenario.notes,
     )
 

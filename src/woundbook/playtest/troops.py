@@ -4,6 +4,8 @@ What a rule does comes from the memo of exact odds. In front of that, a hash tab
 keyed on only the bits that it reads, so that a step costs the same however many fields it touches.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,11 +14,12 @@ import numpy as np
 
 from woundbook.engine import Character
 from woundbook.engine.arena import Ask
-from woundbook.odds.columns import Column, Ints, full, ints, part
+from woundbook.odds.columns import Column, Ints, full, ints, looked_up, part
 from woundbook.odds.effects import Effects
 from woundbook.odds.memo import Memo
 from woundbook.odds.tracking import ORDER, UNKNOWN, Lookup, View, slots_in
 from woundbook.playtest.hashing import ODD, HashTable, Words
+from woundbook.playtest.sampling import Sampler
 
 KIND = -1
 """As a slot: which of the cast a cell began as. It stands for all the fields never written."""
@@ -47,8 +50,27 @@ class Writes:
     """For each word, the bits that each outcome of a rule keeps, and those that it sets."""
 
     def __init__(self) -> None:
-        self.outcomes = self.fields = 0
+        self.outcomes = 0
         self.words: dict[int, tuple[Words, Words]] = {}
+
+
+class Flipped:
+    """For each word that a step changed: the bits that flipped in each cell, and in any."""
+
+    def __init__(self, troops: Troops, cells: Ints, bits: dict[int, tuple[Words, int]]) -> None:
+        self.troops, self.cells, self.bits = troops, cells, bits
+        self._found: dict[tuple[int, int], Ints] = {}
+
+    def among(self, fields: int) -> Ints | None:
+        """The cells in which any of these fields changed."""
+        found = []
+        for word, mask in self.troops.masks(fields).items():
+            if word in self.bits and (mask := mask & self.bits[word][1]):
+                if (word, mask) not in self._found:
+                    at = (self.bits[word][0] & mask != 0).nonzero()[0]
+                    self._found[word, mask] = self.cells.take(at)
+                found.append(self._found[word, mask])
+        return np.concatenate(found) if found[1:] else found[0] if found else None
 
 
 class Troops:
@@ -63,6 +85,8 @@ class Troops:
         self._words: list[Words] = []
         self._known: dict[Lookup, Known] = {}
         self._writes: dict[Effects, Writes] = {}
+        self._samplers: dict[Effects, Sampler] = {}
+        self._masks: dict[int, dict[int, int]] = {}
         self._salts = np.zeros(0, np.uint64)
 
     def muster(self, fights: int) -> Ints:
@@ -100,7 +124,7 @@ class Troops:
             self.memo.asked(self._view(cells), ask)  # It raises whatever went wrong.
         return codes, function.codes.seen, self._known[function].fields
 
-    def numbers(self, ask: Ask[int], cells: Ints, kind: type = np.int16) -> tuple[Any, int]:
+    def numbers(self, ask: Ask[int], cells: Ints, kind: type = np.int16) -> tuple[Ints, int]:
         """The value in each cell, and the fields that it depends on."""
         codes, values, fields = self.answers(ask, cells)
         return np.array([0, *values[1:]], kind).take(full(codes, len(cells))), fields
@@ -114,7 +138,7 @@ class Troops:
         found = lookup.find(view)
         fields, known = self.memo.fields_behind(lookup.reads), self._known.get(lookup)
         if known is None or known.fields != fields:
-            masks = self._masks(fields)
+            masks = self.masks(fields)
             if known is None or known.masks != masks:
                 known = self._known[lookup] = Known(fields, masks)
             known.fields = fields
@@ -124,13 +148,15 @@ class Troops:
             known.by_order[order] = int(full(found, 1)[0])
         return found
 
-    def _masks(self, fields: int) -> dict[int, int]:
-        masks: dict[int, int] = {}
-        for slot in slots_in(fields):
-            if slot in self._places or self._differ >> slot & 1:
-                place = self._places.get(slot, self._places[KIND])
-                masks[place.word] = masks.get(place.word, 0) | place.mask
-        return masks
+    def masks(self, fields: int) -> dict[int, int]:
+        """In each word, the bits that tell cells apart in these fields."""
+        if fields not in self._masks:
+            masks = self._masks[fields] = {}
+            for slot in slots_in(fields):
+                if slot in self._places or self._differ >> slot & 1:
+                    place = self._places.get(slot, self._places[KIND])
+                    masks[place.word] = masks.get(place.word, 0) | place.mask
+        return self._masks[fields]
 
     def _keys(self, known: Known, cells: Ints, order: Column) -> Words:
         """Two keys that stand for different things are as likely to match as random numbers."""
@@ -163,24 +189,28 @@ class Troops:
             words = self._words[place.word].take(cells)
             return ((words & place.mask) >> place.shift).view(np.intp)
         if self._differ >> slot & 1:
-            return self._first[slot].take(self._codes(cells, KIND))
+            return looked_up(self._first[slot], self._codes(cells, KIND))
         return int(self._first[slot, 0])
 
     # Writing
 
-    def write(self, effects: Effects, cells: Ints, outcome: Column) -> int:
-        """Apply some outcomes. Returns the fields that may have changed, or 0 if none did."""
+    def sampler(self, effects: Effects) -> Sampler:
+        return self._samplers.get(effects) or self._samplers.setdefault(effects, Sampler(effects))
+
+    def write(self, effects: Effects, cells: Ints, outcome: Column) -> Flipped | None:
+        """Apply some outcomes. None if that changes nothing."""
         writes = self._writes.get(effects)
         if writes is None or writes.outcomes < len(effects.chance):
             writes = self._pack(effects)
-        changed = 0
+        bits = {}
         for word, (kept, new) in writes.words.items():
             before = self._words[word].take(cells)
             after = before & kept.take(outcome)
             after |= new.take(outcome)
-            if np.count_nonzero(after != before):
-                self._words[word][cells], changed = after, writes.fields
-        return changed
+            before ^= after
+            if anywhere := int(np.bitwise_or.reduce(before)):
+                self._words[word][cells], bits[word] = after, (before, anywhere)
+        return Flipped(self, cells, bits) if bits else None
 
     def _pack(self, effects: Effects) -> Writes:
         done = self._writes[effects].outcomes if effects in self._writes else 0
@@ -191,7 +221,6 @@ class Troops:
         more: dict[int, Words] = {}
         for slot, codes in effects.writes.items():
             if place := self._places.get(slot):
-                writes.fields |= 1 << slot
                 gone, new = more.setdefault(place.word, np.zeros((2, total - done), np.uint64))
                 gone[codes[done:] != UNKNOWN] |= place.mask
                 new |= codes[done:].view(np.uint64) << place.shift
@@ -218,6 +247,7 @@ class Troops:
         held = full(self._codes(np.arange(self.size), slot), 1).view(np.uint64)
         place = self._places[slot] = Place(word, self._used[word], bits)
         self._used[word] += bits
+        self._masks.clear()
         self._words[word] |= held << place.shift
         self._known = {k: known for k, known in self._known.items() if not known.fields >> slot & 1}
         self._writes = {e: writes for e, writes in self._writes.items() if slot not in e.writes}
