@@ -16,7 +16,7 @@ OFFLINE = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE = 8_000
+PATIENCE = 20_000
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -49,6 +50,7 @@ def create_app(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(packages=[("woundbook.web", "static")]))
     for kind in (Refused, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
+    app.add_middleware(GZipMiddleware, minimum_size=10_000, compresslevel=3)
     app.add_middleware(Guard, phones=site.phones)
     return app
 

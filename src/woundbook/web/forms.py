@@ -21,7 +21,6 @@ WITHOUT_A_FORM = (
     *("rules", "show", "odds", "log", "help", "expect"),
     *("answer", "cancel", "undo", "redo", "amend", "repeat"),
 )
-DICE_LETTERS = "dkx"
 SHORT_WORDS = ("as", "at", "by", "in", "of", "on", "to", "up")
 FEW_FIELDS = 8
 """A form with no more than this shows them all at once."""
@@ -55,14 +54,6 @@ class Field(Struct, frozen=True):
 class Form(Struct, frozen=True):
     word: str
     help: str
-    fields: tuple[Field, ...]
-
-
-class HitForm(Struct, frozen=True):
-    """`fields` are all but the targets and the damage."""
-
-    example: str
-    signs: tuple[str, ...]
     fields: tuple[Field, ...]
 
 
@@ -173,56 +164,12 @@ def _overruling(state: State, fields: list[Field], given: Given) -> Iterator[Fie
             )
             field = replace(field, kind="choice", options=options)
         present = written(now[field.name]) if field.name in now else ""
-        yield replace(field, placeholder=present, first=field.first or field.name == "dead")
+        first = field.name == "dead" or (field.first and field.name != "pc")
+        present = f"now {present}" if present and field.options else present
+        yield replace(field, placeholder=present, first=first or field.name in given)
 
 
 def _initiatives(seats: Sequence[Seat]) -> Iterator[Field]:
     party_first = sorted(seats, key=lambda seat: not seat.pc)
     for name in dict.fromkeys(seat.mob or seat.name for seat in party_first):
         yield Field(name, name, "number", prefix=f"{quote(name)}=", placeholder="roll")
-
-
-def typical_damage(state: State) -> list[str]:
-    """The damage in each example of `hit`, which shows how this game writes it."""
-    examples = commands_of(state.rules)["hit"].examples
-    return [sentences(example)[0].words[2].typed for example in examples]
-
-
-def _signs(examples: tuple[str, ...]) -> tuple[str, ...]:
-    """What a keypad needs besides digits."""
-    letters = sorted({letter for example in examples for letter in example if letter.isalpha()})
-    return (*letters, "+") if "d" in letters else (*letters,)
-
-
-def hit_form(state: State) -> HitForm:
-    """The form of `hit`. Flags and short choices are toggles, most with a key to press."""
-    command = commands_of(state.rules)["hit"]
-    _targets, _damage, *fields = form_for(state, command, {}).fields
-    examples = tuple(dict.fromkeys(typical_damage(state)))
-    signs = _signs(examples)
-    toggles = {
-        field.name: [option for option in field.options if option.label != field.placeholder]
-        for field in fields
-        if field.kind in ("flag", "choice") and len(field.options) <= FEW_FIELDS
-    }
-    labels = [option.label for options in toggles.values() for option in options]
-    hotkeys = _hotkeys(labels, taken=DICE_LETTERS + "".join(signs).casefold())
-
-    def drawn(field: Field) -> Field:
-        if field.name not in toggles:
-            usual = any(f" {field.name}=" in example for example in command.examples)
-            return replace(field, first=usual and field.kind == "number")
-        options = (replace(o, hotkey=hotkeys.get(o.label, "")) for o in toggles[field.name])
-        return replace(field, kind="toggles", options=tuple(options), first=True)
-
-    fields.sort(key=lambda field: (field.name != "at", field.kind != "flag"))
-    return HitForm(" or ".join(examples[:2]), signs, tuple(map(drawn, fields)))
-
-
-def _hotkeys(labels: Sequence[str], taken: str) -> dict[str, str]:
-    """Each word's initial. Short words are the common ones, so they choose first."""
-    hotkeys: dict[str, str] = {}
-    for label in sorted(labels, key=len):
-        if " " not in label and label[0] not in (*taken, *hotkeys.values()):
-            hotkeys[label] = label[0]
-    return hotkeys

@@ -8,7 +8,7 @@ from woundbook.table import views
 from woundbook.table.replies import Logged, Overview, Reply
 from woundbook.table.state import State
 
-LOG_SHOWN = 25
+LOG_SHOWN, LOG_SHOWN_TO_GUESTS = 25, 10
 
 
 class View(Struct, frozen=True):
@@ -24,6 +24,7 @@ def look(table: Table, viewer: Who = GM) -> tuple[View, State]:
     """The state is whole: nothing of it may be sent but by way of `table.views`."""
     with table.reading() as store:
         revision, state = store.revision, table.state
-        pending, log = table.pending(viewer), table.log(LOG_SHOWN, viewer)
+        pending = table.pending(viewer)
+        log = table.log(LOG_SHOWN if viewer == GM else LOG_SHOWN_TO_GUESTS, viewer)
     overview = views.overview(state, viewer) if state.chosen else None
     return View(revision, overview, pending, log), state

@@ -59,7 +59,7 @@ class Rooms:
 
     def open_for_the_shell(self, name_or_path: str) -> Room:
         Table(name_or_path, shelf=self.shelf).close()
-        path = folders.campaign_path(name_or_path)
+        path = folders.campaign_path(name_or_path).absolute()
         self._from_the_shell[path.stem] = path
         return self.named(path.stem)
 
@@ -82,7 +82,7 @@ class Rooms:
         with self._lock:
             if self._path(name).exists():
                 raise Illegal(f"there is already a campaign named {name}")
-            if gone := self._open.pop(path.resolve(), None):
+            if gone := self._open.pop(path.absolute(), None):
                 gone.table.close()
             path.parent.mkdir(parents=True, exist_ok=True)
             with Table(path, shelf=self.shelf) as table:
@@ -100,7 +100,7 @@ class Rooms:
             room.table.close()
 
     def _path(self, name: str) -> Path:
-        return (self._from_the_shell.get(name) or folders.named_campaign(name)).resolve()
+        return (self._from_the_shell.get(name) or folders.named_campaign(name)).absolute()
 
     def _summary(self, path: Path) -> Summary:
         name, played = path.stem, path.stat().st_mtime

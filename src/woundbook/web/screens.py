@@ -16,6 +16,7 @@ from woundbook.table.replies import Card, Logged, Offer
 from woundbook.table.state import State
 from woundbook.web import forms
 from woundbook.web.drawing import kept_part, part
+from woundbook.web.hitting import HitForm, hit_form
 from woundbook.web.moments import View
 
 Region = dict[str, Markup]
@@ -55,7 +56,7 @@ def table(view: View, state: State, viewer: Who) -> Regions:
         "log": _log(view.log, GM),
     }
     if state.chosen is not None:
-        hit = forms.hit_form(state)
+        hit = hit_form(state)
         regions["hit"] = {"hit": kept_part("hit.options", hit)}
         regions["keypad"] = {"keypad": kept_part("hit.keypad", hit.signs, hit.example)}
         regions["afterthought"] = dict(_afterthought(state, view.log, hit))
@@ -106,7 +107,7 @@ def _order(cards: Sequence[Card], viewer: Who) -> Iterator[tuple[str, Markup]]:
         mob = f"m{members[0].who}" if len(members) > 1 else ""
         if mob:
             tiles = tuple(kept_part("cards.tile", card, viewer == GM) for card in members)
-            yield mob, part("cards.mob", members, tiles, viewer == GM)
+            yield mob, kept_part("cards.mob", members, tiles, viewer == GM)
         for card in members:
             if card.sheet or not mob:
                 yield f"c{card.who}", kept_part("cards.row", card, mob, viewer == GM)
@@ -117,7 +118,7 @@ def _log(log: Sequence[Logged], viewer: Who) -> Region:
 
 
 def _afterthought(
-    state: State, log: Sequence[Logged], hit: forms.HitForm
+    state: State, log: Sequence[Logged], hit: HitForm
 ) -> Iterator[tuple[str, Markup]]:
     """If the last line was a hit, the words that it may have lacked."""
     last = next((e for e in reversed(log) if not e.line.casefold().startswith("amend")), None)

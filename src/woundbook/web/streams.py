@@ -51,7 +51,9 @@ def follow(request: Request, visit: Visit, event: str, news: News) -> StreamingR
             with suppress(TimeoutError):
                 await asyncio.wait_for(bell.wait(), POLL)
 
-    return StreamingResponse(events(), media_type="text/event-stream")
+    # Compression would hold events back.
+    headers = {"Content-Encoding": "identity"}
+    return StreamingResponse(events(), headers=headers, media_type="text/event-stream")
 
 
 def _event(name: str, data: object) -> bytes:

@@ -2,7 +2,7 @@
 
 from woundbook.table.language import quote
 from woundbook.table.state import State
-from woundbook.web.forms import typical_damage
+from woundbook.web.hitting import typical_damage
 
 
 def questions_for(state: State) -> list[tuple[str, str]]:

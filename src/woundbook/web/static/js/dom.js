@@ -22,13 +22,15 @@ export const parse = (html) => make("template", { innerHTML: html }).content;
 
 export const isTyping = (element) => element.matches("input:not([type=checkbox]), select");
 
+const THE_USERS = ["open", "aria-pressed"];
+
 /** Makes `old` like `fresh` in place, which keeps its focus and all that was typed or opened. */
 export function morph(old, fresh) {
   if (old.nodeName !== fresh.nodeName) return old.replaceWith(fresh);
   if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !THE_USERS.includes(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);

@@ -10,7 +10,9 @@ const quote = (text) =>
 function wordOf(field) {
   const { prefix, joint = ",", raw } = field.dataset;
   const values = all("input, select", field)
-    .filter((input) => !input.matches(":disabled, :is([type=checkbox], [type=radio]):not(:checked)"))
+    .filter(
+      (input) => !input.matches(":disabled, :is([type=checkbox], [type=radio]):not(:checked)"),
+    )
     .map((input) => {
       const value = input.value.trim();
       return input.type === "text" && raw === undefined ? quote(value) : value;

@@ -5,7 +5,10 @@ import { dialog, showInDialog } from "./dialog.js";
 import { change, inWords } from "./server.js";
 
 export function show(line, ...content) {
-  one("#answer").replaceChildren(...(line ? [make("code", {}, line)] : []), make("div", {}, ...content));
+  one("#answer").replaceChildren(
+    ...(line ? [make("code", {}, line)] : []),
+    make("div", {}, ...content),
+  );
 }
 
 export function showRefusal(error, line = "", form = null) {

@@ -52,7 +52,7 @@ function connect() {
 }
 
 function heard() {
-  one("#offline").hidden = true;
+  one("#offline").hidden ||= true;
   clearTimeout(timer);
   timer = setTimeout(lost, SILENCE);
 }
@@ -62,7 +62,10 @@ function lost() {
   one("#offline").hidden = false;
   timer = setTimeout(async () => {
     // A stream cannot tell a revoked key from a server that is away.
-    const error = await call("GET", "/api/me").then(() => null, (error) => error);
+    const error = await call("GET", "/api/me").then(
+      () => null,
+      (error) => error,
+    );
     if (error instanceof Refusal) location.reload();
     else connect();
   }, 700);

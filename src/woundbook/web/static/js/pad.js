@@ -4,7 +4,11 @@ import { all, on, one } from "./dom.js";
 import { showRefusal, showReply } from "./lines.js";
 import { change } from "./server.js";
 
-const numbers = (text) => text.split(/[\s,]+/).filter(Boolean).map(Number);
+const numbers = (text) =>
+  text
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .map(Number);
 let expected, returnTo;
 
 /** The sides of each die that is still to be thrown, given the faces so far. */
@@ -81,7 +85,11 @@ function moveFocus() {
   }
 }
 
-document.addEventListener("redrawn", moveFocus);
+document.addEventListener("redrawn", () => {
+  document.body.classList.toggle("prompted", one(".prompt") !== null);
+  moveFocus();
+});
+
 document.addEventListener("answered", ({ detail }) => {
   expected = detail.asks;
   if (expected) returnTo ??= document.activeElement;

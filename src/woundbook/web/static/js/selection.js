@@ -14,8 +14,8 @@ function paint() {
   for (const element of all("main :is(.row, .tile)[data-who]")) {
     const chosen = selected.has(element.dataset.who);
     element.classList.toggle("selected", chosen);
-    if (element.matches(".tile")) element.ariaPressed = String(chosen);
-    else one(".tick input", element).checked = chosen;
+    if (!element.matches(".tile")) one(".tick input", element).checked = chosen;
+    else if (element.ariaPressed !== String(chosen)) element.ariaPressed = String(chosen);
   }
   for (const mob of all("main .mob")) {
     const ticks = livingOf(mob).map((who) => selected.has(who));

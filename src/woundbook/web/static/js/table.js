@@ -7,9 +7,13 @@ import { send, show } from "./lines.js";
 import { rowOf, select, selection, toggle } from "./selection.js";
 import { api, call } from "./server.js";
 
-const [form, damage, targets, sheet, preview] = ["hit", "damage", "targets", "sheet", "preview"].map(
-  (id) => one(`#${id}`),
-);
+const [form, damage, targets, sheet, preview] = [
+  "hit",
+  "damage",
+  "targets",
+  "sheet",
+  "preview",
+].map((id) => one(`#${id}`));
 const ready = () => selection().length > 0 && damage.value.trim() !== "";
 
 const showOdds = latest(async (current) => {
@@ -19,11 +23,21 @@ const showOdds = latest(async (current) => {
 }, 140);
 
 // With nobody selected, the sheet is that of whoever has the turn.
-const showSheet = latest(async (current) => {
-  const who = selection().at(-1) ?? one("main .row[data-who][aria-current]")?.dataset.who;
+const subject = () => selection().at(-1) ?? one("main .row[data-who][aria-current]")?.dataset.who;
+
+const fetchSheet = latest(async (current) => {
+  const who = subject();
   const html = who ? await call("GET", `${api}/characters/${who}`).catch(() => null) : "";
-  if (current() && html !== null) morphChildren(sheet, parse(html));
-}, 30);
+  if (!current() || html === null) return;
+  morphChildren(sheet, parse(html));
+  sheet.inert = false;
+}, 40);
+
+function showSheet() {
+  // Until the new sheet is here, a click would go to the character who was shown before.
+  sheet.inert = sheet.firstElementChild?.dataset.who !== subject();
+  fetchSheet();
+}
 
 function showTargets() {
   const chips = selection().map((who) => {
@@ -42,7 +56,9 @@ document.addEventListener("selected", ({ detail }) => {
   showSheet();
   showOdds();
   damage.placeholder = one("[data-example]")?.dataset.example ?? "";
-  if (detail.byHand) damage.focus({ preventScroll: true });
+  if (!detail.byHand) return;
+  one(".target").scrollTop = 0;
+  damage.focus({ preventScroll: true });
 });
 
 on("change", "[data-unticks]", (box) => toggle([box.dataset.unticks]));
@@ -75,7 +91,9 @@ on("click", "[data-types]", ({ dataset }) => {
 on("click", ".how .chip input", () => damage.focus({ preventScroll: true }));
 
 on("click", "#sheet [data-location]", (region) => {
-  const chip = all(".how .chip").find((c) => one("span", c).textContent === region.dataset.location);
+  const chip = all(".how .chip").find(
+    (c) => one("span", c).textContent === region.dataset.location,
+  );
   if (!selection().length) select([region.closest("[data-who]").dataset.who], true);
   chip?.click();
 });
