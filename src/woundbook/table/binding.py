@@ -1,7 +1,8 @@
 """Matches the words of a command to the params that it declares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from woundbook.engine import Command, Param, Scene, spelled
@@ -13,7 +14,7 @@ from woundbook.table.names import Names
 CATCH_ALL = ("text", "pairs")
 
 
-def bind(command: Command, words: Sequence[Word], scene: Scene, names: Names) -> dict[str, Any]:
+def bind(command: Command, words: tuple[Word, ...], scene: Scene, names: Names) -> dict[str, Any]:
     """A value for every param."""
     given = assigned(command, words)
     values = {}
@@ -51,7 +52,8 @@ def _joined(command: Command, words: Sequence[Word]) -> list[Word]:
     return joined
 
 
-def assigned(command: Command, typed: Sequence[Word]) -> dict[str, list[Word]]:
+@lru_cache(maxsize=256)
+def assigned(command: Command, typed: tuple[Word, ...]) -> Mapping[str, Sequence[Word]]:
     """The words that each param was given."""
     words = _joined(command, typed)
     params = {param.name: param for param in command.params}
@@ -116,7 +118,7 @@ def vocabulary(command: Command) -> list[str]:
     return words
 
 
-def _read(param: Param, words: list[Word], scene: Scene, names: Names) -> Any:
+def _read(param: Param, words: Sequence[Word], scene: Scene, names: Names) -> Any:
     word, seats = words[0], scene.world.seats
     match param.kind:
         case "targets":
