@@ -59,20 +59,21 @@ def replaced(column: Column, at: Ints | None, new: Column, size: int) -> Column:
 
 
 def highest(column: Column) -> int:
-    return column if isinstance(column, int) else int(column.max())
+    return column if isinstance(column, int) else int(column[column.argmax()])
 
 
 def packed(columns: Sequence[Column], size: int, spare: int = 0) -> tuple[Ints, int]:
     """One number a row, equal only for equal rows, and its bits. `spare` more will still fit."""
-    key, used = np.zeros(size, np.intp), 0
-    for column in columns:
-        if not isinstance(column, int):
-            bits = highest(column).bit_length()
-            if used + bits > KEY_BITS:
-                key, used = _first_alike(key, used), size.bit_length()
-            key <<= bits
-            key |= column
-            used += bits
+    varying = [column for column in columns if not isinstance(column, int)]
+    key = varying[0].copy() if varying else np.zeros(size, np.intp)
+    used = highest(key).bit_length()
+    for column in varying[1:]:
+        bits = highest(column).bit_length()
+        if used + bits > KEY_BITS:
+            key, used = _first_alike(key, used), size.bit_length()
+        key <<= bits
+        key |= column
+        used += bits
     return (_first_alike(key, used), size.bit_length()) if used + spare > KEY_BITS else (key, used)
 
 
@@ -108,6 +109,8 @@ def summed(key: Ints, bits: int, weights: Floats) -> tuple[Ints, Floats]:
 
 def totals(kinds: Ints, weights: Floats) -> Floats:
     """Large weights are added up apart from small ones, which they would otherwise round away."""
+    if len(weights) < 20_000:
+        return np.bincount(kinds, weights).astype(float, copy=False)
     large = (weights > 1e-5).nonzero()[0]
     small = weights.copy()
     small[large] = 0
@@ -164,7 +167,7 @@ class Index:
             index = index << bits
             index |= column
         found = table.take(index)
-        if not found.all():
+        if np.count_nonzero(found) < len(found):
             missing = (found == 0).nonzero()[0]
             first = missing.take(distinct([index.take(missing)], len(missing))[0])
             table[index.take(first)] = ints(solve(first)) + 1

@@ -45,6 +45,10 @@ class Crowd(ABC):
     def merged(self, others: Sequence[Self]) -> Self:
         """All the casts in one crowd, now that the command is over."""
 
+    @property
+    def weight(self) -> float:
+        return self.tally([])[()]
+
     def under(self, rules: Rules, convert: Callable[[Character], Character]) -> Self:
         raise TooBig("only plain replay can follow a change of rules")
 

@@ -130,7 +130,7 @@ class RuleEffects(Effects):
         memo, slots, codes = self.memo, self.memo.slots, self.memo.codes
         if len(self.read_by) % 16 == 0:
             memo.dice.effort.check()
-        step, typed = self.orders.seen[batch.keys_for(1 << ORDER)[row][0]]
+        step, typed = self.orders.seen[batch.keys_for[1 << ORDER][row][0]]
         try:
             found = list(memo.dice.outcomes(memo.look_at(batch, row), step, typed))
         except (LookupError, TypeError, AttributeError):

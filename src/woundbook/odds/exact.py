@@ -60,10 +60,14 @@ class Exact(Crowd):
         self.factors[who] = Rows({who: codes}, {}, np.array([weight]), tidy=True)
         return self
 
+    @property
+    def weight(self) -> float:
+        return prod([rows.weight for rows in self._factors_of(self.factors)])
+
     def tally(self, probes: Sequence[Probe]) -> Tally:
         involved = self._factors_of(who for who, _ in probes)
-        others = [rows for rows in self._factors_of(self.factors) if rows not in involved]
-        tally: Tally = {(): prod([rows.weight for rows in others])}
+        every = dict.fromkeys(self.factors.values())
+        tally: Tally = {(): prod([rows.weight for rows in every if rows not in involved])}
         places: list[int] = []
         for rows in involved:
             own = [place for place, (who, _) in enumerate(probes) if who in rows.fixed]

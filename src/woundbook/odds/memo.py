@@ -43,7 +43,7 @@ class Memo(Tracker):
         known: dict[str, Any] = {
             name: batch[slot][row]
             for name, slot in self.slots.items()
-            if batch.keys_for(1 << slot)[row] != (UNKNOWN,)
+            if batch.keys_for[1 << slot][row] != (UNKNOWN,)
         }
         return self.rules.character(**known)
 

@@ -110,7 +110,7 @@ class Inquiry:
     def _repeat(self, branches: Branches, until: Probe) -> None:
         whole, left, rest = _weight(branches), 0.0, LATER
         for repeats in range(MAX_REPEATS + 1):
-            stirred, worlds = not repeats, set(branches)
+            stirred, worlds = not repeats, list(branches)
             for move in self.question.moves if repeats else ():
                 branches, moved = self._play(branches, move)
                 self._excused.add(move.play)
@@ -119,14 +119,14 @@ class Inquiry:
             for world, crowd in branches.items():
                 parts = crowd.split([until], itemgetter(0))
                 if True in parts:
-                    self.findings.note(REPEATS, {(repeats,): parts[True].tally([])[()]})
+                    self.findings.note(REPEATS, {(repeats,): parts[True].weight})
                 if False in parts:
                     going[world] = parts[False]
             branches, left = going, _weight(going)
             self._reached(max(1 - left / whole, repeats / MAX_REPEATS))
             if left < TAIL:
                 return
-            if not stirred and (worlds == set(branches) or self._at_rest(branches)):
+            if not stirred and (worlds == list(branches) or self._at_rest(branches)):
                 rest = NEVER
                 break
         self.findings.note(REPEATS, {(rest,): left})
@@ -152,4 +152,4 @@ class Inquiry:
 
 
 def _weight(branches: Branches) -> float:
-    return sum([crowd.tally([])[()] for crowd in branches.values()])
+    return sum([crowd.weight for crowd in branches.values()])

@@ -15,7 +15,7 @@ from woundbook.odds.crowd import Crowd, Probe, T, Tally, Values
 from woundbook.odds.effort import MAX_WAVES, NEGLIGIBLE
 from woundbook.odds.outcomes import Ending, EveryWay, OneWay, Refusal, Typed
 
-MAX_CASTS = 500_000
+MAX_CASTS = 200_000
 
 
 class Held:
@@ -81,7 +81,7 @@ class Replay(Crowd):
                         busy[now, ahead + agenda[1:], ending] += p * q
                     else:
                         ended[ending][now] += p * q
-                if len(busy) > MAX_CASTS:
+                if len(busy) + sum(map(len, ended.values())) > MAX_CASTS:
                     raise TooBig("too many things can happen")
             if not busy:
                 parts = {ending: self._holding(chances) for ending, chances in ended.items()}

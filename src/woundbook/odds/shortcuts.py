@@ -129,9 +129,10 @@ class _Chain:
 
     def _find(self, effects: RuleEffects, view: View) -> Column:
         effect = effects.find(view)
-        used = [effect] if isinstance(effect, int) else np.bincount(effect).nonzero()[0].tolist()
-        for reads in {effects.read_by[number] for number in used}:
-            self.reads |= reads
+        if effects.reads & ~self.reads:
+            used = np.bincount(full(effect, 1)).nonzero()[0].tolist()
+            for reads in {effects.read_by[number] for number in used}:
+                self.reads |= reads
         return effect
 
     def _fetch(self, at: Ints, slot: int) -> Column:
@@ -140,8 +141,8 @@ class _Chain:
     def _write(self, effects: Effects, at: Ints, outcome: Ints) -> None:
         for slot, writes in effects.writes.items():
             new = writes.take(outcome)
-            changed = new.nonzero()[0]
-            if len(changed):
+            if count := np.count_nonzero(new):
                 if slot not in self.written:
                     self.written[slot] = full(self._before[slot], len(self.source)).copy()
-                self.written[slot][at.take(changed)] = new.take(changed)
+                changed = slice(None) if count == len(new) else new.nonzero()[0]
+                self.written[slot][at[changed]] = new[changed]

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from woundbook.dice import TooBig
 from woundbook.engine import GM, Step, Who
 from woundbook.errors import Invalid
 from woundbook.odds.agendas import Task
-from woundbook.odds.columns import Column, Ints, full, highest, looked_up, packed, part, summed
+from woundbook.odds.columns import Column, Ints, highest, looked_up, packed, part, summed
 from woundbook.odds.effort import MAX_WAVES
 from woundbook.odds.memo import Memo
 from woundbook.odds.needs import Needs
@@ -17,6 +18,8 @@ from woundbook.odds.tracking import ORDER, UNKNOWN, View
 
 AGENDA = (GM, 0)
 """While a step runs, the cell that says what each row has left to do."""
+MAX_LEARNT = 1_000_000
+"""A memo of this size takes about 500 MB."""
 MANY = 5_000
 """With more rows than this, those that have finished are set aside."""
 WIDEST = 40
@@ -71,10 +74,12 @@ class Stepper:
         count = looked_up(effects.count, effect)
         if highest(count) == 1:
             return self._apply(rows, task, who, at, view, looked_up(effects.start, effect))
-        size = int(full(count, view.size).sum())
+        size = count * view.size if isinstance(count, int) else int(count.sum())
         if not rows.tidy and size > 4 * rows.size:
             return self.needs.tidied(rows)
         check_size(size)
+        if self.memo.size > MAX_LEARNT:
+            raise TooBig("too many things can happen")
         self.stirred = self._branched = True
         for slot in effects.writes:
             if not self.needs.level(who, slot):

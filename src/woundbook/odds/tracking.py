@@ -57,12 +57,12 @@ class View(dict[int, Column]):
     def overwritten(self, slot: int, writes: Column) -> Column | None:
         """The column after some writes, where 0 writes nothing. None if that changes nothing."""
         if isinstance(writes, int):
-            same = writes == UNKNOWN or np.all(self[slot] == writes)
+            same = writes == UNKNOWN or not np.count_nonzero(self[slot] != writes)
             return None if same else writes
-        if not writes.any():
+        if not np.count_nonzero(writes):
             return None
         new = np.where(writes, writes, self[slot])
-        return None if (new == self[slot]).all() else new
+        return new if np.count_nonzero(new != self[slot]) else None
 
     def listed(self, slot: int) -> list[int]:
         column = self[slot]
@@ -73,19 +73,27 @@ class Batch(dict[int, list[Any]]):
     """A view as plain values, for running rules on its rows one by one."""
 
     def __init__(self, view: View) -> None:
-        self.view = view
-        self._keys: dict[int, list[tuple[int, ...]]] = {}
+        self.view, self.keys_for = view, _Keys(view)
 
     def __missing__(self, slot: int) -> list[Any]:
-        seen = self.view.tracker.codes[slot].seen
-        values = self[slot] = [seen[code] for code in self.view.listed(slot)]
-        return values
+        seen, column = self.view.tracker.codes[slot].seen, self.view[slot]
+        if isinstance(column, int):
+            self[slot] = [seen[column]] * self.view.size
+        else:
+            self[slot] = [seen[code] for code in column.tolist()]
+        return self[slot]
 
-    def keys_for(self, mask: int) -> list[tuple[int, ...]]:
-        if mask not in self._keys:
-            lists = [self.view.listed(slot) for slot in slots_in(mask)]
-            self._keys[mask] = list(zip(*lists, strict=True)) or [()] * self.view.size
-        return self._keys[mask]
+
+class _Keys(dict[int, list[tuple[int, ...]]]):
+    """For a mask, each row's codes in those slots."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    def __missing__(self, mask: int) -> list[tuple[int, ...]]:
+        lists = [self.view.listed(slot) for slot in slots_in(mask)]
+        keys = self[mask] = list(zip(*lists, strict=True)) or [()] * self.view.size
+        return keys
 
 
 class Lookup:
@@ -141,7 +149,7 @@ class Lookup:
             sample *= 8
 
     def _under(self, mask: int, batch: Batch) -> list[int]:
-        return [self._known[mask].get(key, -1) for key in batch.keys_for(mask)]
+        return [self._known[mask].get(key, -1) for key in batch.keys_for[mask]]
 
     def _bound(self, slot: int) -> int:
         return len(self.tracker.codes[slot])
@@ -156,7 +164,7 @@ class Lookup:
 
     def _recall(self, batch: Batch, row: int) -> int | None:
         for mask, known in self._known.items():
-            if (number := known.get(batch.keys_for(mask)[row])) is not None:
+            if (number := known.get(batch.keys_for[mask][row])) is not None:
                 return number
         return None
 
@@ -164,7 +172,7 @@ class Lookup:
         raise NotImplementedError
 
     def _remember(self, batch: Batch, row: int, reads: int, number: int) -> int:
-        key = batch.keys_for(reads)[row]
+        key = batch.keys_for[reads][row]
         if reads not in self._known:
             self._known[reads] = {}
             if reads & ~self.reads:
@@ -234,7 +242,7 @@ class Tracker:
         """The code of the answer for each row, and the values of the codes."""
         slot = self.slot_of(ask)
         column = view[slot]
-        if column == UNKNOWN if isinstance(column, int) else not column.all():
+        if column == UNKNOWN if isinstance(column, int) else np.count_nonzero(column) < view.size:
             ask(self.look_at(Batch(view), view.listed(slot).index(UNKNOWN)))
             raise Invalid("a key's value must be a number, text, a tuple or a frozenset")
         return column, self.codes[slot].seen

@@ -34,7 +34,7 @@ def about(rules: Rules, name: str, found: Distribution) -> Iterator[Chances]:
     ]
     yield Chances(name, tuple(rows))
     for key in rules.game.spread:
-        label = key.upper() if len(key) <= 2 else in_words(key)
+        label = key.upper() if len(key) <= 2 else in_words(key).capitalize()
         if list((values := found.marginal(f".{key}")).chances()) != [None]:
             yield spread(f"{name}: {label}", values)
 

@@ -2,17 +2,15 @@
 
 from msgspec import Struct
 
-from woundbook.dice import Dice, Expression, counting
+from woundbook.dice import Dice, Expression
 from woundbook.engine import Context, change, countdown, rule, rule_even_if_dead
 from woundbook.errors import Illegal
 from woundbook.games.red.book import Book, Location
 from woundbook.games.red.character import Character
+from woundbook.games.red.damage_dice import Rolled, damage_dice
 from woundbook.games.red.health import black_out, lose_hp, slip_closer_to_death
 from woundbook.games.red.injuries import break_leg, critical_injury
 from woundbook.games.red.trauma_team import monitor
-
-Rolled = tuple[int, int]
-"""The total of the damage dice, and how many were sixes."""
 
 
 class Hit(Struct, frozen=True):
@@ -31,7 +29,7 @@ class Hit(Struct, frozen=True):
 
 
 def weapon_dice(book: Book, damage: Expression | str) -> Dice[Rolled]:
-    return counting(damage, face=6, most=book.critical_sixes)
+    return damage_dice(damage, book.critical_sixes)
 
 
 @rule
@@ -57,7 +55,7 @@ def meet_obstacle(c: Character, ctx: Context, rolled: Rolled, hit: Hit) -> Chara
 def take_hit(c: Character, ctx: Context, rolled: Rolled, hit: Hit) -> Character:
     book, head, rubber = c.book, hit.at == "head", hit.ammo == "rubber"
     damage = rolled[0] * hit.times
-    critical = hit.crit or rolled[1] >= book.critical_sixes
+    critical = hit.crit or rolled[1]
     sp = c.head_sp if head else c.body_sp
     faced = (sp + 1) // 2 if hit.melee else sp
     through = max(0, damage - faced)
