@@ -148,7 +148,9 @@ class Play:
         if sentence.verb == "odds":
             from woundbook.table.questions import odds_at_the_table
 
-            return [odds_at_the_table(views.as_known_to(viewer, state), sentence.rest)]
+            known, seed = views.as_known_to(viewer, state), self.dealer.rng.randrange(10**6)
+            template = self._template if viewer == GM else lambda name: None
+            return [odds_at_the_table(known, sentence.rest, template=template, seed=seed)]
         show, scene = commands_of(state.rules)["show"], self._in_play().scene
         targets = bind(show, sentence.words[1:], scene, Names(only=self.names.only))["targets"]
         if targets is None:
