@@ -32,7 +32,7 @@ SET_UP = [
 OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 STOPWATCH = """
     addEventListener("keydown", ({ key }) => key === "Enter" && entered.push(Date.now()), true);
-    document.addEventListener("redrawn", () => (drawn[document.body.dataset.revision] = Date.now()));
+    document.addEventListener("redrawn", () => drawn[document.body.dataset.revision] = Date.now());
     window.entered = [];
     window.drawn = {};
 """

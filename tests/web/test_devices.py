@@ -106,7 +106,7 @@ def test_the_odds_page_asks_by_forms_and_plays_nothing(server, device):
     gm.fill(time=3)
     gm.submit()
     # Saves that need 5, 4 and 3 or less.
-    survival = gm.page.locator("section", has_text="alive by")
+    survival = gm.page.locator("section", has_text="Rex: alive")
     expect(survival.locator("tr b")).to_contain_text(["50%", "20%", "6%"])
     expect(survival.locator(".columns rect").first).to_be_visible()
     assert server.gm.get(f"{TABLE}/log?entries=1").json()[0]["line"] == "set Rex hp=0/40"

@@ -45,6 +45,8 @@ def test_a_player_acts_only_for_their_own_character(server):
     before = server.gm.get(f"{TABLE}/state").json()
     for line in ("hit Doc 9", "heal Rex 5", "move Doc 5m", "undo", "reveal all", "rules red"):
         assert rex.post(f"{TABLE}/lines", json={"line": line}).status_code in (400, 409)
+    held_up = {"line": "move Rex 5m; odds wait 9 rounds"}
+    assert rex.post(f"{TABLE}/lines", json=held_up).status_code == 400
     assert screen.post(f"{TABLE}/lines", json={"line": "move Rex 5m"}).status_code == 403
     assert server.gm.get(f"{TABLE}/state").json() == before
     assert rex.post(f"{TABLE}/lines", json={"line": "move Rex 5m"}).status_code == 200

@@ -115,5 +115,5 @@ def part(macro: str, *values: Any) -> Markup:
     return Markup(getattr(templates.get_template(f"parts/{file}.html").module, name)(*values))
 
 
-kept_part = lru_cache(maxsize=2048)(part)
+kept_part = lru_cache(maxsize=8192)(part)
 """For values that can be hashed. Most of a screen is the same from one line to the next."""

@@ -20,6 +20,8 @@ class HitForm(Struct, frozen=True):
     example: str
     signs: tuple[str, ...]
     fields: tuple[Field, ...]
+    kept: str
+    """A choice declared right after the damage is its kind, which the next hit starts with."""
 
 
 def typical_damage(state: State) -> list[str]:
@@ -54,8 +56,11 @@ def hit_form(state: State) -> HitForm:
         options = (replace(o, hotkey=hotkeys.get(o.label, "")) for o in toggles[field.name])
         return replace(field, kind="toggles", options=tuple(options), first=True)
 
+    kept = (
+        fields[0].name if fields and fields[0].kind == "choice" and fields[0].name != "at" else ""
+    )
     fields.sort(key=lambda field: (field.name != "at", field.kind != "flag"))
-    return HitForm(" or ".join(examples[:2]), signs, tuple(map(drawn, fields)))
+    return HitForm(" or ".join(examples[:2]), signs, tuple(map(drawn, fields)), kept)
 
 
 def _is_usual(field: Field, command: Command) -> bool:

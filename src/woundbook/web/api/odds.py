@@ -1,8 +1,11 @@
 """Questions, which are worked out as jobs."""
 
+import asyncio
+import time
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from msgspec import Struct
 from pydantic import BaseModel, Field
 
@@ -15,6 +18,8 @@ from woundbook.web.jobs import Job
 from woundbook.web.visits import AnyVisitor, PlayingVisit
 
 MAX_WAIT = 30
+GLANCE = 0.02
+"""The seconds between looks at a job. Waiting on it would take a thread that the table needs."""
 
 router = APIRouter(prefix="/api", tags=["Odds"])
 Wait = Annotated[float, Query(ge=0, le=MAX_WAIT, description="Seconds to wait for the answer")]
@@ -36,9 +41,11 @@ class Working(Struct, frozen=True):
     error: str
 
 
-def report(request: Request, job: Job, wait: float = 0) -> Response:
+async def report(request: Request, job: Job, wait: float = 0) -> Response:
     """The reply for any job."""
-    job.ended.wait(wait)
+    deadline = time.monotonic() + wait
+    while job.running and time.monotonic() < deadline:
+        await asyncio.sleep(GLANCE)
     if wants_html(request):
         return page("job.html", job=job)
     status: Literal["running", "done", "cancelled", "refused"] = "done"
@@ -50,15 +57,17 @@ def report(request: Request, job: Job, wait: float = 0) -> Response:
 
 
 @router.post("/campaigns/{campaign}/odds", **gives(Working))
-def ask_odds(body: Question, visit: PlayingVisit, request: Request, wait: Wait = 5) -> Response:
+async def ask_odds(
+    body: Question, visit: PlayingVisit, request: Request, wait: Wait = 5
+) -> Response:
     """What some commands would do. It changes nothing, and the table plays on meanwhile."""
-    state = views.as_known_to(visit.viewer, visit.room.table.state)
+    state = views.as_known_to(visit.viewer, await run_in_threadpool(lambda: visit.room.table.state))
     job = visit.site.jobs.start(
         visit.grant,
         "charts.html",
         lambda progress: odds_at_the_table(state, body.question, progress=progress),
     )
-    return report(request, job, wait)
+    return await report(request, job, wait)
 
 
 @router.post("/campaigns/{campaign}/preview", **gives(Odds | None))
@@ -72,14 +81,14 @@ def preview_line(body: Question, visit: PlayingVisit, request: Request) -> Respo
 
 
 @router.get("/jobs/{job}", **gives(Working))
-def read_job(job: str, visitor: AnyVisitor, request: Request, wait: Wait = 0) -> Response:
+async def read_job(job: str, visitor: AnyVisitor, request: Request, wait: Wait = 0) -> Response:
     """How far a job has come, and its result once it is done."""
-    return report(request, visitor.site.jobs.find(visitor.grant, job), wait)
+    return await report(request, visitor.site.jobs.find(visitor.grant, job), wait)
 
 
 @router.delete("/jobs/{job}", **gives(Working))
-def cancel_job(job: str, visitor: AnyVisitor, request: Request) -> Response:
+async def cancel_job(job: str, visitor: AnyVisitor, request: Request) -> Response:
     """Stop a job that is still running."""
     found = visitor.site.jobs.find(visitor.grant, job)
     found.cancelled |= found.running
-    return report(request, found)
+    return await report(request, found)

@@ -7,8 +7,11 @@ from fastapi.responses import StreamingResponse
 from msgspec import Struct
 from pydantic import BaseModel, Field
 
+from woundbook.errors import Invalid
+from woundbook.journal.table import Table
 from woundbook.table import views
 from woundbook.table.completion import complete
+from woundbook.table.language import sentences
 from woundbook.table.replies import Card, Logged, Reply
 from woundbook.web.api.replying import as_asked, as_json, gives
 from woundbook.web.moments import View, look
@@ -54,13 +57,16 @@ class Completions(Struct, frozen=True):
 @router.post("/lines", **gives(Reply))
 async def send_line(body: LineToPlay, visit: PlayingVisit, request: Request) -> Response:
     """Play a line of the table language. If it stops for a roll, the reply has a `prompt`."""
-    sender = "browser" if visit.is_gm else "phone"
+
+    def send(table: Table) -> Reply:
+        # Within a line that changes something, a question is worked out while the table waits.
+        if not visit.is_gm and any(each.verb == "odds" for each in sentences(body.line)[1:]):
+            raise Invalid("a player asks the odds in a line of their own")
+        sender = "browser" if visit.is_gm else "phone"
+        return table.send(body.line, player=visit.viewer, sender=sender, request=body.request)
+
     visit.site.jobs.make_way()
-    reply = await visit.room.change(
-        lambda table: table.send(
-            body.line, player=visit.viewer, sender=sender, request=body.request
-        )
-    )
+    reply = await visit.room.change(send)
     return as_asked(request, reply, "reply.html")
 
 

@@ -1,6 +1,6 @@
 // Makes a line of any command's form, and sends it.
 
-import { all, on } from "./dom.js";
+import { all, on, one } from "./dom.js";
 import { send, showRefusal } from "./lines.js";
 import { call } from "./server.js";
 
@@ -27,6 +27,9 @@ function rewrite(form) {
   for (const part of all("[data-only-for]", form)) {
     part.hidden = part.disabled = part.dataset.onlyFor !== form.elements.game.value;
   }
+  for (const field of all("[data-needs-one]", form)) {
+    one("input", field)?.setCustomValidity(wordOf(field) ? "" : "Choose at least one.");
+  }
   if (form.elements.line) form.elements.line.value = lineOf(form);
 }
 
@@ -46,6 +49,8 @@ async function callRoute(element, body) {
 on("input", "form[data-word]", (form, { target }) => {
   const group = target.checked && target.closest("[data-only-one]");
   if (group) for (const other of all("input", group)) other.checked = other === target;
+  // A line that was edited by hand is sent as it is, whatever the fields say.
+  form.noValidate = target.name === "line";
   if (target.name !== "line") rewrite(form);
 });
 
