@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 from weakref import proxy
 
@@ -13,9 +15,10 @@ from woundbook.engine.arena import Ask
 from woundbook.engine.steps import Words
 from woundbook.engine.world import World
 from woundbook.odds.simulate import FIRST_STAND_IN
-from woundbook.playtest.drill import Drill
+from woundbook.playtest.drill import NONE, Drill
 from woundbook.playtest.field import TARGET, Ints
 from woundbook.playtest.troops import Troops
+from woundbook.playtest.watches import Watch, Watches
 
 CELL_BITS = 32
 
@@ -23,11 +26,19 @@ CELL_BITS = 32
 class Batch:
     """It is as much of an arena as turns and time need. `cells` are by seat and fight."""
 
-    def __init__(self, troops: Troops, world: World, cells: Ints, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        troops: Troops,
+        world: World,
+        cells: Ints,
+        rng: np.random.Generator,
+        ward: bool = False,
+    ) -> None:
         self.rng, self.size, self.hurried = rng, cells.shape[1], False
         self.scene = Scene(troops.memo.rules, world, proxy(self))  # A cycle would hold memory.
         self.going: Ints = np.arange(self.size)
-        self._troops, self._drill = troops, Drill(troops, rng)
+        self._troops, self._watches, self._asked = troops, Watches(), Counter[Ask[int]]()
+        self._drill = Drill(troops, rng, None if ward else self._watches)
         self._cells: dict[Who, Ints] = dict(zip(world.cast, cells, strict=True))
         self._last = self.going, self.going, self.going
 
@@ -60,25 +71,31 @@ class Batch:
 
     def ready(self, who: Who, ask: Ask[int], least: int) -> tuple[Ints, Ints]:
         cells = self._going(who)
-        at = (self._drill.watch(ask).values.take(cells) >= least).nonzero()[0]
+        at = (self._watch(ask).values.take(cells) >= least).nonzero()[0]
         return self.going.take(at), cells.take(at) // self.size
 
     def ask(self, who: Who, ask: Ask[int]) -> Ints:
         return self._troops.numbers(ask, self._going(who))[0]
 
     def survey(self, ask: Ask[int], seats: Ints, fights: Ints) -> Ints:
-        values = self._drill.watch(ask).values.reshape(-1, self.size)
+        self._asked[ask] += len(seats) * len(fights)
+        if ask not in self._watches and self._asked[ask] <= self._troops.size:  # Not worth a watch.
+            cells = (seats[:, None] * self.size + fights).ravel()
+            values = self._troops.numbers(ask, cells)[0] if len(cells) else cells
+            return values.reshape(len(seats), len(fights))
+        values = self._watch(ask).values.reshape(-1, self.size)
         found = np.empty((len(seats), len(fights)), values.dtype)
         for row, seat in zip(found, seats.tolist(), strict=True):
             values[seat].take(fights, out=row, mode="wrap")  # The default mode makes a copy.
         return found
 
-    def changed(self, ask: Ask[int]) -> Ints:
-        watch = self._drill.watch(ask)
-        news, watch.news = watch.news, []
-        if news is None:
-            return self.going
-        return np.concatenate(news) % self.size if news else self.going[:0]
+    def changed(self, ask: Ask[int]) -> tuple[Ints, Ints, Ints]:
+        watch = self._watch(ask)
+        if watch.news is None:
+            watch.news = [watch.values.nonzero()[0]]
+        cells, watch.news = np.concatenate([NONE, *watch.news]), []
+        seats = cells // self.size
+        return seats, cells - seats * self.size, watch.values.take(cells)
 
     def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
         if len(fights):
@@ -87,9 +104,14 @@ class Batch:
 
     def wards(self, seats: Ints, fights: Ints) -> Iterator[Batch]:
         if len(seats):
-            self._drill = Drill(self._troops, self.rng)  # It cannot see what the ward will write.
+            self._watches.clear()  # They cannot see what the ward will write.
             world = World(self.scene.world.seats[:1], self.scene.world.clock)
-            yield Batch(self._troops, world, (seats * self.size + fights)[None], self.rng)
+            yield Batch(
+                self._troops, world, (seats * self.size + fights)[None], self.rng, ward=True
+            )
+
+    def _watch(self, ask: Ask[int]) -> Watch:
+        return self._watches.current(ask, self._troops, partial(self._troops.numbers, ask))
 
     def _going(self, who: Who) -> Ints:
         """One id is usually asked for several times in a row."""

@@ -37,8 +37,8 @@ class Field(Protocol):
     def survey(self, ask: Ask[int], seats: Ints, fights: Ints) -> Ints:
         """A row of values for each seat, with a column for each fight."""
 
-    def changed(self, ask: Ask[int]) -> Ints:
-        """The going fights in which a value may have changed since this was last called."""
+    def changed(self, ask: Ask[int]) -> tuple[Ints, Ints, Ints]:
+        """The seats, fights and new values wherever one has changed since the last call, or from 0."""
 
     def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
         """Run a step on one seat in each of some fights, with another seat as its TARGET.

@@ -9,21 +9,15 @@ from woundbook.engine import GM, Character, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.scene import is_dead
 from woundbook.playtest.field import Field, Ints
-from woundbook.playtest.tactics import give_first_aid, squads, take_action
+from woundbook.playtest.tactics import NEVER, give_first_aid, squads, standing, take_action
 from woundbook.playtest.tally import Tally
 from woundbook.table.forecasts import LONGEST_RECOVERY
 from woundbook.table.state import State
 
 AID_ROUNDS = 10
-ABLE, DOWN = 1, 2
 
 is_able: Ask[int] = attrgetter("able")
 needs_first_aid: Ask[int] = attrgetter("needs_first_aid")
-
-
-def standing(c: Character) -> int:
-    """In some games the dying fight on, and so are both."""
-    return ABLE * c.able | DOWN * (c.dying or not c.able)
 
 
 def passes_to_act(c: Character) -> int:
@@ -84,7 +78,7 @@ class Battle:
         if scene.world.fight is None:
             scene.start_fight({})
         before, announced = scene.fight.round - 1, 0
-        self._judge(self.all_fights, 0)
+        self._judge(0)
         while len(field.going):
             if scene.fight.current == GM:
                 if scene.fight.round - before == most_rounds and self._round_is_over():
@@ -98,7 +92,7 @@ class Battle:
             fights, actors = field.ready(turn.current, passes_to_act, turn.initiative_pass)
             take_action(field, self.squads, fights, actors)
             scene.end_turn()
-            self._judge(field.changed(standing), turn.round - before)
+            self._judge(turn.round - before)
             self.tick(1 - len(field.going) / field.size)
         field.going = self.all_fights
         scene.end_fight()
@@ -161,15 +155,15 @@ class Battle:
             ward.going = ward.going[ward.ask(patient, needs_first_aid) > 0]
             self.tick(1)
 
-    def _judge(self, fights: Ints, rounds: int) -> None:
-        """End those of these fights in which at most one side has anybody able."""
+    def _judge(self, rounds: int) -> None:
+        """End the fights in which at most one side has anybody able."""
+        field = self.field
+        seats, fights, standings = field.changed(standing)
+        self.dropped[seats, fights] = True  # It is news only of those who are, or were, down.
+        fights = fights[standings == NEVER]
         if not len(fights):
             return
-        field = self.field
-        standings = field.survey(standing, self.everyone, fights)
-        for dropped, row in zip(self.dropped, standings >= DOWN, strict=True):
-            dropped[fights.take(row.nonzero()[0])] = True
-        able = (standings & ABLE) > 0
+        able = field.survey(standing, self.everyone, fights) != NEVER
         holding = np.array([able[side].any(axis=0) for side in self.sides])
         over = (holding.sum(axis=0, dtype=np.int16) < 2).nonzero()[0]
         if len(over):

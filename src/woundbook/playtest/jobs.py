@@ -24,7 +24,7 @@ from woundbook.playtest.troops import Troops
 from woundbook.shelf import Shelf
 from woundbook.table.state import State, StoredRules, changes, restore
 
-BATCH_FIGHTS, BATCH_CHARACTERS = 2**18, 2**21
+BATCH_FIGHTS, BATCH_CHARACTERS = 2**17, 2**20
 LARGEST_MEMO = 600_000
 IN_FLIGHT = 256
 

@@ -24,6 +24,7 @@ class OneFight(Live):
         self.going: Ints = np.arange(1)
         self.rng = np.random.default_rng(seed)
         self._ids = state.world.cast
+        self._seen: Ints = np.zeros(len(self._ids), np.intp)
         self._meant: dict[Who | None, Who] = {}
 
     def do(self, who: Who, step: Step) -> bool:
@@ -47,8 +48,10 @@ class OneFight(Live):
         values = np.array([[ask(self.cast[self._ids[seat]])] for seat in seats], np.int64)
         return values.reshape(len(seats), 1).take(fights, axis=1)
 
-    def changed(self, ask: Ask[int]) -> Ints:
-        return self.going
+    def changed(self, ask: Ask[int]) -> tuple[Ints, Ints, Ints]:
+        before, self._seen = self._seen, np.array([ask(self.cast[who]) for who in self._ids])
+        seats = (self._seen != before).nonzero()[0]
+        return seats, np.zeros_like(seats), self._seen[seats]
 
     def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
         for actor, target in zip(actors, targets, strict=True):

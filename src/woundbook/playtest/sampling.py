@@ -1,6 +1,7 @@
 """Draws one outcome for each of many effects."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from woundbook.odds.columns import Column, Ints, ints
 from woundbook.odds.effects import Effects
@@ -13,8 +14,21 @@ class Sampler:
 
     def __init__(self, effects: Effects) -> None:
         self.effects, self._bits, self._done = effects, 0, 0
+        self._marks = np.zeros(0, np.int32)
         self._guide, self._top = ints([]), np.zeros(0, np.uint32)
         """For each outcome, the highest spin that gives it."""
+
+    def marks(self) -> NDArray[np.int32]:
+        """For each effect, its number plus 1, or 0 if it rolls, writes and orders nothing."""
+        effects = self.effects
+        if len(self._marks) < len(effects.count):
+            start, count = effects.start[len(self._marks) :], effects.count[len(self._marks) :]
+            busy = (count > 1) | (effects.then.take(start) > 0)
+            for writes in effects.writes.values():
+                busy |= writes.take(start) > 0
+            numbers = np.arange(len(self._marks), len(effects.count), dtype=np.int32)
+            self._marks = np.concatenate([self._marks, (numbers + 1) * busy])
+        return self._marks
 
     def draw(self, effect: Column, size: int, rng: np.random.Generator) -> Ints:
         if self._done < len(self.effects.count):

@@ -30,6 +30,10 @@ def priority(focus: bool, finish: bool) -> Ask[int]:
     return rank
 
 
+standing = priority(False, False)
+"""0 for those who have not dropped, and NEVER for those who cannot fight."""
+
+
 def need(c: Character) -> int:
     return 0 if c.dying else NEVER
 

@@ -24,6 +24,7 @@ from woundbook.playtest.sampling import Sampler
 KIND = -1
 """As a slot: which of the cast a cell began as. It stands for all the fields never written."""
 SPARE_BITS = 6
+SAMPLE = 300
 
 
 class Place(NamedTuple):
@@ -77,6 +78,7 @@ class Troops:
     def __init__(self, memo: Memo, cast: Sequence[Character]) -> None:
         kinds = {c: number for number, c in enumerate(dict.fromkeys(cast))}
         self.memo, self.cast, self.size = memo, cast, 0
+        self.fights, self._flipped = 0, [0]
         self._kinds = ints([kinds[c] for c in cast])
         self._first = ints([memo.encode(c) for c in kinds]).T.copy()
         self._differ = sum(1 << int(slot) for slot in np.ptp(self._first, axis=1).nonzero()[0])
@@ -96,25 +98,34 @@ class Troops:
             codes = self._kinds if slot == KIND else self._first[slot].take(self._kinds)
             words[place.word] |= codes.view(np.uint64) << place.shift
         self._words, self.size = list(words.repeat(fights, axis=1)), len(self.cast) * fights
+        self.fights, self._flipped = fights, [0] * len(self._words)
         return np.arange(self.size).reshape(-1, fights)
 
     # Reading
 
-    def constant(self, lookup: Lookup, order: Column) -> int | None:
-        """The number that every cell is known to have."""
+    def find(self, lookup: Lookup, cells: Ints, order: Column = 0, sample: bool = True) -> Column:
         known = self._known.get(lookup)
-        return known.by_order.get(order) if known and isinstance(order, int) else None
-
-    def find(self, lookup: Lookup, cells: Ints, order: Column = 0) -> Column:
-        if (number := self.constant(lookup, order)) is not None:
-            return number
-        known = self._known.get(lookup)
-        if known is None or (not known.masks and isinstance(order, int)):
-            return self._learn(lookup, cells, order)
-        found, missing = known.table.get(self._keys(known, cells, order))
-        if len(missing):
-            found[missing] = self._learn(lookup, cells.take(missing), part(order, missing))
+        if known is None:
+            found, missing = np.empty(len(cells), np.intp), np.arange(len(cells))
+        elif known.masks or not isinstance(order, int):
+            found, missing = known.table.get(self._keys(known, cells, order))
+        else:
+            number = known.by_order.get(order)
+            return self._learn(lookup, cells, order) if number is None else number
+        if not len(missing):
+            return found
+        cells, order = cells.take(missing), part(order, missing)
+        if sample and len(missing) > 16 * SAMPLE:  # A few usually teach enough for most.
+            some = np.arange(0, len(missing), len(missing) // SAMPLE)
+            self._learn(lookup, cells.take(some), part(order, some))
+            found[missing] = self.find(lookup, cells, order, sample=False)
+        else:
+            found[missing] = self._learn(lookup, cells, order)
         return found
+
+    def have_changed(self, fields: int) -> bool:
+        """In any cell, since the muster."""
+        return any(self._flipped[word] & mask for word, mask in self.masks(fields).items())
 
     def answers(self, ask: Ask[Any], cells: Ints) -> tuple[Column, list[Any], int]:
         """A code for each cell, the values of the codes, and the fields that they depend on."""
@@ -210,6 +221,7 @@ class Troops:
             before ^= after
             if anywhere := int(np.bitwise_or.reduce(before)):
                 self._words[word][cells], bits[word] = after, (before, anywhere)
+                self._flipped[word] |= anywhere
         return Flipped(self, cells, bits) if bits else None
 
     def _pack(self, effects: Effects) -> Writes:
@@ -243,10 +255,12 @@ class Troops:
         word = next((n for n, used in enumerate(self._used) if used + bits <= 64), len(self._used))
         if word == len(self._used):
             self._used.append(0)
+            self._flipped.append(0)
             self._words.append(np.zeros(self.size, np.uint64))
         held = full(self._codes(np.arange(self.size), slot), 1).view(np.uint64)
         place = self._places[slot] = Place(word, self._used[word], bits)
         self._used[word] += bits
+        self._flipped[word] |= place.mask if old else 0
         self._masks.clear()
         self._words[word] |= held << place.shift
         self._known = {k: known for k, known in self._known.items() if not known.fields >> slot & 1}

@@ -1,0 +1,50 @@
+"""Numbers that are wanted every turn, kept for each cell until what they depend on changes."""
+
+from collections.abc import Callable, Hashable
+
+import numpy as np
+
+from woundbook.playtest.field import Ints
+from woundbook.playtest.troops import Flipped, Troops
+
+Measure = Callable[[Ints], tuple[Ints, int]]
+"""Gives the numbers of some cells, and the fields that they depend on."""
+LONGEST_UNSEEN = 500
+
+
+class Watch:
+    def __init__(self, troops: Troops, measure: Measure) -> None:
+        self.measure, self.stale = measure, list[Ints]()
+        self.news: list[Ints] | None = None
+        """The cells whose number has changed, if anyone wants to know."""
+        values, self.fields = measure(np.arange(0, troops.size, troops.fights))
+        if troops.have_changed(self.fields):
+            self.values, self.fields = measure(np.arange(troops.size))
+        else:
+            self.values = values.repeat(troops.fights)
+        self.ever_set = bool(self.values.any())
+
+    def refresh(self) -> None:
+        cells, self.stale = np.concatenate(self.stale), []
+        values, self.fields = self.measure(cells)
+        if self.news is not None:
+            at = (self.values.take(cells) != values).nonzero()[0]
+            cells, values = cells.take(at), values.take(at)
+            self.news.append(cells)
+        self.values[cells] = values
+        self.ever_set = self.ever_set or bool(values.any())
+
+
+class Watches(dict[Hashable, Watch]):
+    def current(self, key: Hashable, troops: Troops, measure: Measure) -> Watch:
+        watch = self.get(key) or self.setdefault(key, Watch(troops, measure))
+        if watch.stale:
+            watch.refresh()
+        return watch
+
+    def notice(self, flipped: Flipped) -> None:
+        for key, watch in list(self.items()):
+            if (cells := flipped.among(watch.fields)) is not None:
+                watch.stale.append(cells)
+                if len(watch.stale) > LONGEST_UNSEEN and watch.news is None:
+                    del self[key]
