@@ -13,13 +13,12 @@ from woundbook.errors import Invalid
 from woundbook.odds import audit
 from woundbook.odds.columns import Codes, Column, Floats, Ints, full, ints, looked_up
 from woundbook.odds.outcomes import Typed
+from woundbook.odds.sampling import Sampler
 from woundbook.odds.tracking import ORDER, UNKNOWN, Batch, Lookup, View
 
 if TYPE_CHECKING:
     from woundbook.odds.memo import Memo
 
-GUIDES = 4
-"""Sampling starts from a table with this many entries for each outcome."""
 Writes = tuple[tuple[int, int], ...]
 
 
@@ -36,8 +35,8 @@ class Effects(Lookup):
     def __init__(self, memo: Memo) -> None:
         super().__init__(memo)
         self.memo = memo
-        self.start = self.count = self.then = self._guide = ints([])
-        self.chance = self._below = np.zeros(0)
+        self.start = self.count = self.then = ints([])
+        self.chance, self._sampler = np.zeros(0), Sampler()
         self.writes: dict[int, Ints] = {}
         self.thens = Codes(memo.agendas.NOTHING)
         self._packings: dict[tuple[tuple[int, int], ...], tuple[Ints, Ints]] = {}
@@ -50,18 +49,11 @@ class Effects(Lookup):
         outcome += np.arange(len(outcome))
         return np.arange(size).repeat(count), outcome
 
-    def sample(self, effect: Column, spin: Floats) -> Ints:
-        """One outcome for each row, given a number from 0 to 1."""
-        if len(self._below) < len(self.chance):
-            self._extend_guide()
-        cell = (spin * (GUIDES * looked_up(self.count, effect))).astype(np.intp)
-        cell += GUIDES * looked_up(self.start, effect)
-        outcome = self._guide.take(cell)
-        short = (self._below.take(outcome) <= spin).nonzero()[0]
-        while len(short):
-            further = outcome[short] = outcome.take(short) + 1
-            short = short[self._below.take(further) <= spin.take(short)]
-        return outcome
+    def sample(self, effect: Column, size: int, rng: np.random.Generator) -> Ints:
+        """One outcome for each row."""
+        if self._sampler.effects < len(self.count):
+            self._sampler.extend(self.count, self.chance)
+        return self._sampler.draw(effect, size, rng)
 
     def thens_of(self, outcome: Column) -> Column:
         return 0 if len(self.thens) == 1 else looked_up(self.then, outcome)
@@ -87,21 +79,6 @@ class Effects(Lookup):
         self.then = np.concatenate([self.then, then])
         self._packings.clear()
         self.memo.size += len(chance) // 4
-
-    def _extend_guide(self) -> None:
-        done = len(self._below)
-        count = self.count[self.start.searchsorted(done) :]
-        chance, end = self.chance[done:], count.cumsum()
-        effect = np.arange(len(count)).repeat(count)
-        below = chance.cumsum()
-        below -= (below - chance).take(end - count).take(effect)
-        below /= below.take(end - 1).take(effect)
-        cells = GUIDES * count
-        owner = np.arange(len(count)).repeat(cells)
-        share = (np.arange(len(owner)) - GUIDES * (end - count).take(owner)) / cells.take(owner)
-        guide = (2 * effect + below).searchsorted(2 * owner + share - 1e-6)
-        self._below = np.concatenate([self._below, below])
-        self._guide = np.concatenate([self._guide, guide + done])
 
 
 class RuleEffects(Effects):

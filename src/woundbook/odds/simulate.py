@@ -197,7 +197,7 @@ class Runs(Crowd):
         effect = effects.find(view)
         stirred = highest(looked_up(effects.count, effect)) > 1
         if stirred:
-            outcome: Column = effects.sample(effect, self.rng.random(size))
+            outcome: Column = effects.sample(effect, size, self.rng)
         else:
             outcome = looked_up(effects.start, effect)
         for slot, writes in effects.writes.items():

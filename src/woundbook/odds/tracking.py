@@ -155,11 +155,12 @@ class Lookup:
         return len(self.tracker.codes[slot])
 
     def _solve(self, batch: Batch) -> list[int]:
-        numbers = []
-        for row in range(batch.view.size):
-            if (number := self._recall(batch, row)) is None:
-                number = self._learn(batch, row)
-            numbers.append(number)
+        numbers: list[Any] = [None] * batch.view.size
+        for mask, known in self._known.items():
+            numbers = list(map(known.get, batch.keys_for[mask], numbers))
+        for row in [row for row, number in enumerate(numbers) if number is None]:
+            number = self._recall(batch, row)  # An earlier row may have taught it.
+            numbers[row] = self._learn(batch, row) if number is None else number
         return numbers
 
     def _recall(self, batch: Batch, row: int) -> int | None:

@@ -37,7 +37,7 @@ class Batch:
         self.rng, self.size, self.hurried = rng, cells.shape[1], False
         self.scene = Scene(troops.memo.rules, world, proxy(self))  # A cycle would hold memory.
         self.going: Ints = np.arange(self.size)
-        self._troops, self._watches, self._asked = troops, Watches(), Counter[Ask[int]]()
+        self._troops, self._watches, self._asked = troops, Watches(troops), Counter[Ask[int]]()
         self._drill = Drill(troops, rng, None if ward else self._watches)
         self._cells: dict[Who, Ints] = dict(zip(world.cast, cells, strict=True))
         self._last = self.going, self.going, self.going
@@ -111,7 +111,7 @@ class Batch:
             )
 
     def _watch(self, ask: Ask[int]) -> Watch:
-        return self._watches.current(ask, self._troops, partial(self._troops.numbers, ask))
+        return self._watches.current(ask, partial(self._troops.numbers, ask))
 
     def _going(self, who: Who) -> Ints:
         """One id is usually asked for several times in a row."""

@@ -70,12 +70,12 @@ class Drill:
         if effects is not task.plain:
             return None, cells_of(), troops.find(effects, cells_of(), order)
         if self.watches is not None and (step in EVERY_TURN or step.rule is strike):
-            watch = self.watches.current(step, troops, partial(_marks, troops, effects, order))
+            watch = self.watches.current(step, partial(troops.marks, effects, order))
             if not watch.ever_set:
                 return NONE, NONE, 0
             marks = watch.values.take(cells_of())
         else:
-            marks, _ = _marks(troops, effects, order, cells_of())
+            marks, _ = troops.marks(effects, order, cells_of())
         rows = (marks != 0).nonzero()[0]
         if len(rows) == len(marks):
             return None, cells_of(), np.subtract(marks, 1, dtype=np.intp)
@@ -87,7 +87,7 @@ class Drill:
         """Whether anything happened, and what is left to do."""
         effects = task.effects
         if rolls := _any_rolls(effects, effect):
-            outcome: Column = self.troops.sampler(effects).draw(effect, len(cells), self.rng)
+            outcome: Column = effects.sample(effect, len(cells), self.rng)
         else:
             outcome = looked_up(effects.start, effect)
         flipped = self.troops.write(effects, cells, outcome)
@@ -103,12 +103,6 @@ class Drill:
             every = np.arange(len(effects.thens))
             self._afters[agenda] = full(self.agendas.after(task, effects, agenda, every), 1)
         return looked_up(self._afters[agenda], then)
-
-
-def _marks(troops: Troops, effects: Effects, order: Column, cells: Ints) -> tuple[Ints, int]:
-    """As a measure: one more than each cell's effect, or 0 if that does nothing."""
-    effect = full(troops.find(effects, cells, order), len(cells))
-    return troops.sampler(effects).marks().take(effect), troops.fields_read(effects)
 
 
 def _any_rolls(effects: Effects, effect: Column) -> bool:

@@ -38,7 +38,7 @@ class Field(Protocol):
         """A row of values for each seat, with a column for each fight."""
 
     def changed(self, ask: Ask[int]) -> tuple[Ints, Ints, Ints]:
-        """The seats, fights and new values wherever one has changed since the last call, or from 0."""
+        """The seat, fight and value wherever that has changed since the last call, or from 0."""
 
     def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
         """Run a step on one seat in each of some fights, with another seat as its TARGET.

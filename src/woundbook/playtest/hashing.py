@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from woundbook.odds.columns import Column, Ints, full
 
-Words = NDArray[np.uint64]
+Keys = NDArray[np.uint64]
 ODD = np.uint64(0x9E3779B97F4A7C15)
 """Multiplying by this spreads keys evenly, and never makes two of them equal."""
 EMPTY = ~np.uint64(0)
@@ -25,7 +25,7 @@ class HashTable:
     def __init__(self) -> None:
         self._clear(LEAST_BITS)
 
-    def get(self, keys: Words) -> tuple[Ints, Ints]:
+    def get(self, keys: Keys) -> tuple[Ints, Ints]:
         """The values, and where among them are the keys that have none."""
         held = self._entries.take(self._places(keys))
         held ^= keys << self._bits
@@ -39,7 +39,7 @@ class HashTable:
             self._grow()
         return values, missing
 
-    def put(self, keys: Words, values: Column) -> None:
+    def put(self, keys: Keys, values: Column) -> None:
         if len(self._spilt) > MOST_SPILT:
             self._clear(MOST_BITS)
         places, values = self._places(keys), full(values, len(keys))
@@ -47,9 +47,10 @@ class HashTable:
         free = (fits & (self._entries.take(places) == EMPTY)).nonzero()[0]
         self._entries[places.take(free)] = entries.take(free)
         lost = (~fits | (self._entries.take(places) != entries)).nonzero()[0]
-        self._spilt.update(zip(keys.take(lost).tolist(), values.take(lost).tolist(), strict=True))
+        if len(lost):
+            self._spilt.update(zip(keys[lost].tolist(), values[lost].tolist(), strict=True))
 
-    def _places(self, keys: Words) -> Ints:
+    def _places(self, keys: Keys) -> Ints:
         return (keys >> self._shift).view(np.intp)
 
     def _grow(self) -> None:

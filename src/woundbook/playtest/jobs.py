@@ -38,7 +38,7 @@ class Job(Struct, frozen=True):
 
 
 def recoveries(fights: int) -> int:
-    """The fights after which recovery is followed. An average needs fewer than a rare death does."""
+    """The fights after which recovery is followed. An average needs fewer than a rare death."""
     return min(fights, max(2_000, fights // 10), 20_000)
 
 

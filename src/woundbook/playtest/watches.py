@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable
 import numpy as np
 
 from woundbook.playtest.field import Ints
-from woundbook.playtest.troops import Flipped, Troops
+from woundbook.playtest.packing import Flipped
+from woundbook.playtest.troops import Troops
 
 Measure = Callable[[Ints], tuple[Ints, int]]
 """Gives the numbers of some cells, and the fields that they depend on."""
@@ -32,19 +33,22 @@ class Watch:
             cells, values = cells.take(at), values.take(at)
             self.news.append(cells)
         self.values[cells] = values
-        self.ever_set = self.ever_set or bool(values.any())
+        self.ever_set = self.ever_set or bool(np.count_nonzero(values))
 
 
 class Watches(dict[Hashable, Watch]):
-    def current(self, key: Hashable, troops: Troops, measure: Measure) -> Watch:
-        watch = self.get(key) or self.setdefault(key, Watch(troops, measure))
+    def __init__(self, troops: Troops) -> None:
+        self.troops = troops
+
+    def current(self, key: Hashable, measure: Measure) -> Watch:
+        watch = self.get(key) or self.setdefault(key, Watch(self.troops, measure))
         if watch.stale:
             watch.refresh()
         return watch
 
     def notice(self, flipped: Flipped) -> None:
         for key, watch in list(self.items()):
-            if (cells := flipped.among(watch.fields)) is not None:
-                watch.stale.append(cells)
+            if cells := flipped.among(self.troops.masks(watch.fields)):
+                watch.stale += cells
                 if len(watch.stale) > LONGEST_UNSEEN and watch.news is None:
                     del self[key]

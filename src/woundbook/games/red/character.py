@@ -228,7 +228,7 @@ class Character(engine.Character):
 
     @property
     def lasting_injury(self) -> bool:
-        return bool(self.injuries)
+        return bool(self.body_injuries or self.head_injuries)
 
     @property
     def healed(self) -> bool:
