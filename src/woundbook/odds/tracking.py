@@ -15,13 +15,15 @@ import numpy as np
 from woundbook.engine import Character
 from woundbook.engine.arena import Ask
 from woundbook.errors import Invalid
-from woundbook.odds.columns import DENSE_BITS, Codes, Column, Index, Ints, full, part
+from woundbook.odds.columns import DENSE_BITS, Codes, Column, Index, Ints, full, ints, part
 
 ORDER = 0
 """The slot of the step that is being run."""
 UNKNOWN = 0
 """In every slot, the code of a value that was forgotten or could not be worked out."""
 _UNKNOWN = object()
+FEW = 64
+"""So few rows are quicker to look up one by one."""
 SAMPLE = 500
 """Of many new rows this many are learnt first, which often covers the others."""
 
@@ -111,6 +113,9 @@ class Lookup:
         self._indexes: dict[int, Index] = defaultdict(Index)
 
     def find(self, view: View) -> Column:
+        if 0 < view.size <= FEW:
+            numbers = self._solve(Batch(view))
+            return numbers[0] if len(set(numbers)) == 1 else ints(numbers)
         while True:
             reads = self.reads
             if view.size > SAMPLE and len(self._known) > 1 and self._too_wide(view):
