@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing, with atheris installed: python -m tests.fuzz TARGET -max_total_time=60"""
+"""Coverage-guided fuzzing, given atheris: python -m tests.fuzz TARGET -max_total_time=60"""
 
 import os
 import sys

@@ -3,9 +3,9 @@
 from math import sqrt
 
 from woundbook.odds import methods
-from woundbook.table import question_words as words
 from woundbook.table.calls import unrolled
 from woundbook.table.language import sentences
+from woundbook.table.questions import words
 
 
 def question(table, lines, of):

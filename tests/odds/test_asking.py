@@ -15,8 +15,8 @@ from woundbook import Invalid
 from woundbook.cli import woundbook
 from woundbook.odds import memo
 from woundbook.odds.distribution import interval
-from woundbook.table.question_charts import MOST_ROWS, binned
 from woundbook.table.questions import chances_of_lasting, distribution, odds_at_the_table, preview
+from woundbook.table.questions.charts import MOST_ROWS, binned
 
 REX = "rules red; add Rex hp=40 body=6 sp=11"
 SIX_ROUNDS = "repeat 6: hit Rex 5d6; wait 1 round"
@@ -202,3 +202,9 @@ def test_the_rules_can_change_after_a_roll():
 def test_a_refused_script_says_where(script, status, saying):
     result = shell(script, "--of", "Rex.hp", "--json")
     assert (result.exit_code, result.stdout) == (status, "") and saying in result.stderr
+
+
+def test_a_script_may_undo_and_redo():
+    script = "rules red; add A hp=40\nhit A 1d2\nhit A 9d6\ndamage A 7\nundo 3; redo\ndamage A 1"
+    found = json.loads(shell(script, "--of", "A.hp", "--json").stdout)
+    assert {o["values"][0]: o["p"] for o in found["outcomes"]} == {37: 0.5, 38: 0.5}

@@ -10,7 +10,7 @@ from woundbook.errors import Invalid
 from woundbook.odds import Move
 from woundbook.table.calls import unrolled
 from woundbook.table.language import Sentence, sentences
-from woundbook.table.question_words import Template, moves
+from woundbook.table.questions.words import Template, moves
 
 MOST_MARKS = 12
 

@@ -9,16 +9,16 @@ from random import Random
 from typing import Any
 
 from woundbook.dice import Answer, Dice
-from woundbook.engine import Character, Rules
-from woundbook.errors import Invalid
+from woundbook.engine import Character, Rules, whole_number
+from woundbook.errors import Illegal, Invalid
 from woundbook.odds import Distribution, Move, answer
-from woundbook.table import question_words as words
 from woundbook.table.calls import unrolled
 from woundbook.table.dealer import Dealer
 from woundbook.table.language import Sentence, sentences
 from woundbook.table.play import Bestiary, Choose, Play
-from woundbook.table.question_outlook import Outlook
-from woundbook.table.questions import joint
+from woundbook.table.questions import words
+from woundbook.table.questions.asking import joint
+from woundbook.table.questions.outlook import Outlook
 from woundbook.table.replies import Odds, Prompt
 from woundbook.table.scripts import Script
 from woundbook.table.state import State, character_from, under
@@ -40,10 +40,14 @@ class ScriptOdds:
         self.source, self.choose, self.bestiary = script.source, choose, bestiary
         self.state = self._latest = State()
         self.plan: list[Move] = []
+        self._past: dict[str, list[tuple[State, State, int, list[Move]]]] = {"undo": [], "redo": []}
         for number, line in script.lines():
             with script.at(number):
-                commands = unrolled(sentences(line))
-                self._add(commands, partial(script.at, number))
+                for moving, some in groupby(sentences(line), lambda s: s.verb in self._past):
+                    if moving:
+                        self._move(list(some))
+                    else:
+                        self._add(unrolled(some), partial(script.at, number))
         if self.state.chosen is None:
             raise Invalid(f"{self.source} chooses no game: start with a line such as `rules red`")
 
@@ -54,9 +58,24 @@ class ScriptOdds:
         outlook = Outlook(self.state, self.plan)
         return outlook.shown(self.source, answer(outlook.question, **how))
 
+    def _move(self, commands: Sequence[Sentence]) -> None:
+        """A line that is undone leaves the question, however its dice would have fallen."""
+        for command in commands:
+            count = " ".join(word.typed for word in command.words[1:])
+            for _ in range(whole_number(count or "1", low=1)):
+                if not self._past[command.verb]:
+                    raise Illegal(f"there is nothing to {command.verb}")
+                back = "redo" if command.verb == "undo" else "undo"
+                state, latest, kept, moves = self._past[command.verb].pop()
+                self._past[back].append((self.state, self._latest, kept, self.plan[kept:]))
+                self.state, self._latest, self.plan[kept:] = state, latest, moves
+
     def _add(
         self, commands: Sequence[Sentence], where: Callable[[], AbstractContextManager[None]]
     ) -> None:
+        if not all(sentence.verb in ("expect", *words.PASSED_OVER) for sentence in commands):
+            self._past["undo"].append((self.state, self._latest, len(self.plan), []))
+            self._past["redo"].clear()
         left = deque(s for s in commands if s.verb not in words.PASSED_OVER)
         with suppress(_Untyped):
             while left and not self.plan:

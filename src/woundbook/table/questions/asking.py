@@ -1,4 +1,4 @@
-"""Asks the odds of lines of the table language."""
+"""The questions that the table, its sheets and the library ask."""
 
 import re
 from collections.abc import Sequence
@@ -12,11 +12,10 @@ from woundbook.odds import BUDGET, Distribution, Move, Progress, Question, answe
 from woundbook.odds.methods import MOMENT, replayed
 from woundbook.odds.question import REPEATS
 from woundbook.odds.rolls import of_dice
-from woundbook.table import question_charts as charts
-from woundbook.table import question_words as words
 from woundbook.table.calls import unrolled
 from woundbook.table.language import sentences
-from woundbook.table.question_outlook import Outlook
+from woundbook.table.questions import charts, words
+from woundbook.table.questions.outlook import Outlook
 from woundbook.table.replies import Odds
 from woundbook.table.state import State
 
