@@ -16,7 +16,7 @@ from woundbook.engine.steps import Words
 from woundbook.engine.world import World
 from woundbook.odds.simulate import FIRST_STAND_IN
 from woundbook.playtest.drill import NONE, Drill
-from woundbook.playtest.field import TARGET, Ints
+from woundbook.playtest.field import NARROW, TARGET, Ints
 from woundbook.playtest.troops import Troops
 from woundbook.playtest.watches import Watch, Watches
 
@@ -84,6 +84,8 @@ class Batch:
             values = self._troops.numbers(ask, cells)[0] if len(cells) else cells
             return values.reshape(len(seats), len(fights))
         values = self._watch(ask).values.reshape(-1, self.size)
+        if len(fights) < NARROW:
+            return values[seats[:, None], fights]
         found = np.empty((len(seats), len(fights)), values.dtype)
         for row, seat in zip(found, seats.tolist(), strict=True):
             values[seat].take(fights, out=row, mode="wrap")  # The default mode makes a copy.

@@ -3,6 +3,7 @@
 No choice here is made by a code's value, so the dice fall the same whatever was already learnt.
 """
 
+import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -23,19 +24,32 @@ from woundbook.playtest.watches import Watches
 EVERY_TURN = frozenset({count_down(1), start_turn(), end_turn(), run_out(), end_round()})
 NONE = ints([])
 FEW_THENS = 16
+LARGEST_MEMO = 350_000
+"""Forgetting all that is past this keeps memory under 500 MB."""
 
 
 class Drill:
     """Without `watches`, nothing is kept for each cell."""
 
     def __init__(self, troops: Troops, rng: np.random.Generator, watches: Watches | None) -> None:
-        self.troops, self.agendas, self.rng = troops, troops.memo.agendas, rng
-        self.watches = watches
+        self.troops, self.rng, self.watches = troops, rng, watches
+        self._begin()
+
+    def _begin(self) -> None:
+        self.agendas = self.troops.memo.agendas
         self._starts: dict[tuple[Who, Step], tuple[int, Task, Column]] = {}
         self._afters: dict[int, Ints] = {}
+        if self.watches is not None:
+            for step in [key for key in self.watches if isinstance(key, Step)]:
+                del self.watches[step]
 
     def run(self, who: Who, step: Step, cells_of: Callable[[Who], Ints]) -> bool:
         """`cells_of` gives an id's cell in each row. False means that nothing happened."""
+        if self.troops.memo.size > LARGEST_MEMO:
+            self.troops.forget()
+        if self.agendas is not self.troops.memo.agendas:
+            self._begin()
+            gc.collect()
         agenda: Column
         if (who, step) not in self._starts:
             self._starts[who, step] = self._start(who, step)
@@ -51,7 +65,7 @@ class Drill:
                 return stirred
             assert following.who is not None
             cells, theirs = _some(cells_of(following.who), _within(rows, at)), part(agenda, at)
-            effect = self.troops.find(following.effects, cells, self.agendas.orders(theirs))
+            effect = self.troops.find(self._effects(following), cells, self.agendas.orders(theirs))
             changed, left = self._advance(following, effect, cells, theirs)
             stirred, agenda = stirred or changed, replaced(agenda, at, left, 0)
         raise Invalid(f"the rule for {step.rule} orders steps without end")
@@ -62,11 +76,14 @@ class Drill:
         assert task is not None
         return agenda, task, self.agendas.orders(agenda)
 
+    def _effects(self, task: Task) -> Effects:
+        return task.effects if self.troops.takes_shortcuts else task.plain
+
     def _not_idle(
         self, step: Step, task: Task, order: Column, cells_of: Callable[[], Ints]
     ) -> tuple[Ints | None, Ints, Column]:
         """The rows in which a step does anything, with their cells and effects."""
-        troops, effects = self.troops, task.effects
+        troops, effects = self.troops, self._effects(task)
         if effects is not task.plain:
             return None, cells_of(), troops.find(effects, cells_of(), order)
         if self.watches is not None and (step in EVERY_TURN or step.rule is strike):
@@ -85,7 +102,7 @@ class Drill:
         self, task: Task, effect: Column, cells: Ints, agenda: Column
     ) -> tuple[bool, Column]:
         """Whether anything happened, and what is left to do."""
-        effects = task.effects
+        effects = self._effects(task)
         if rolls := _any_rolls(effects, effect):
             outcome: Column = effects.sample(effect, len(cells), self.rng)
         else:
@@ -96,7 +113,7 @@ class Drill:
         return rolls or bool(flipped), self._after(task, agenda, effects.thens_of(outcome))
 
     def _after(self, task: Task, agenda: Column, then: Column) -> Column:
-        effects = task.effects
+        effects = self._effects(task)
         if not isinstance(agenda, int) or len(effects.thens) > FEW_THENS:
             return self.agendas.after(task, effects, agenda, then)
         if len(self._afters.get(agenda, ())) < len(effects.thens):

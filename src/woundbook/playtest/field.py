@@ -18,6 +18,8 @@ Ints = NDArray[Any]
 """Whole numbers, of whatever width is fastest."""
 TARGET = Who(-2)
 """Stands in for the foe or the patient of an action, who differs from fight to fight."""
+NARROW = 500
+"""With more fights than this, going through the seats one by one is faster than numpy's own way."""
 
 
 class Field(Protocol):

@@ -93,7 +93,7 @@ class Battle:
             take_action(field, self.squads, fights, actors)
             scene.end_turn()
             self._judge(turn.round - before)
-            self.tick(1 - len(field.going) / field.size)
+            self.tick(max(1 - len(field.going) / field.size, (turn.round - before) / most_rounds))
         field.going = self.all_fights
         scene.end_fight()
 
@@ -139,8 +139,10 @@ class Battle:
         field = self.field
         tended = field.going[field.survey(needs_first_aid, side, field.going).any(axis=0)]
         fights = tended = tended[field.survey(is_able, side, tended).any(axis=0)]
-        for helper in side[:, None] if len(tended) else ():
+        for helper in side[:, None]:
             fights = fights[field.survey(needs_first_aid, side, fights).any(axis=0)]
+            if not len(fights):
+                break
             helped = fights[field.survey(is_able, helper, fights)[0] > 0]
             give_first_aid(field, side, helper, helped)
         return tended

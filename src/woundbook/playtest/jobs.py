@@ -25,7 +25,7 @@ from woundbook.shelf import Shelf
 from woundbook.table.state import State, StoredRules, changes, restore
 
 BATCH_FIGHTS, BATCH_CHARACTERS = 2**17, 2**20
-LARGEST_MEMO = 600_000
+MOST_CODES = 200_000
 IN_FLIGHT = 256
 
 
@@ -62,11 +62,7 @@ class Player(local):
         # What was being learnt when a batch was interrupted must not be used again.
         troops, self.troops = self.troops, None
         cast = [state.cast[who] for who in state.world.cast]
-        if (
-            troops is None
-            or troops.memo.rules is not state.rules
-            or troops.memo.size > LARGEST_MEMO
-        ):
+        if troops is None or troops.memo.rules is not state.rules or _codes(troops) > MOST_CODES:
             troops = Troops(Memo(state.rules), cast)
         elif troops.cast != cast:
             troops = Troops(troops.memo, cast)
@@ -139,6 +135,10 @@ def play_all(
     finally:
         for future in running:
             future.cancel()
+
+
+def _codes(troops: Troops) -> int:
+    return sum(map(len, troops.memo.codes))
 
 
 def _scaled(tick: Callable[[float], None], fights: int, share: float) -> None:

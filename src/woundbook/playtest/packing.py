@@ -85,6 +85,12 @@ class Packing:
         self._flipped = [0] * len(self.words)
         return np.arange(self.size).reshape(-1, fights)
 
+    def forget(self) -> None:
+        """Drop all that was learnt of the rules. The codes of fields stay, and so do the cells."""
+        memo, fields = Memo(self.memo.rules), slice(len(self.memo.slots) + 1)
+        memo.codes[fields] = self.memo.codes[fields]
+        self.memo, self._writes = memo, {}
+
     def masks(self, fields: int) -> Masks:
         """The bits that tell cells apart in these fields."""
         if fields not in self._masks:

@@ -10,7 +10,7 @@ from woundbook.engine import ACTOR, Character, Step, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import Seat
 from woundbook.errors import Invalid
-from woundbook.playtest.field import TARGET, Field, Ints
+from woundbook.playtest.field import NARROW, TARGET, Field, Ints
 
 NEVER = 30_000
 LAST_RESORT = 15_000
@@ -111,8 +111,11 @@ def choose(field: Field, seats: Ints, ranks: Ints, needed: bool = False) -> Ints
     """In each fight, one of the seats that rank best. Unless `needed`, it may be NOBODY."""
     best = ranks.min(axis=0)
     so_far = (ranks == best).astype(np.int16)
-    for row in range(1, len(seats)):  # Many times faster than cumsum, on such wide rows.
-        so_far[row] += so_far[row - 1]
+    if len(best) < NARROW:
+        so_far.cumsum(axis=0, out=so_far)
+    else:
+        for row in range(1, len(seats)):
+            so_far[row] += so_far[row - 1]
     lot = (field.rng.random(len(best), np.float32) * so_far[-1]).astype(np.int16)
     chosen = seats.take((so_far[:-1] <= lot).sum(axis=0, dtype=np.int16))
     return chosen if needed else np.where(best == NEVER, NOBODY, chosen)

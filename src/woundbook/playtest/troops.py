@@ -21,6 +21,8 @@ from woundbook.playtest.packing import WORD_BITS, Masks, Packing
 
 NO_MARKS = np.zeros(0, np.int32)
 FEW = 50
+MOST_VITALITY = 200
+"""With more, few cells are alike, so it does not pay to work out every result of a hit on each."""
 
 
 class Known:
@@ -38,9 +40,14 @@ class Troops(Packing):
     def __init__(self, memo: Memo, cast: Sequence[Character]) -> None:
         super().__init__(memo, cast)
         self.cast = cast
+        self.takes_shortcuts = max(c.vitality for c in cast) <= MOST_VITALITY
         self._known: dict[Lookup, Known] = {}
         self._marks: dict[Effects, NDArray[Any]] = {}
         self._salts = np.zeros(1, np.uint64)
+
+    def forget(self) -> None:
+        super().forget()
+        self._known, self._marks = {}, {}
 
     def find(self, lookup: Lookup, cells: Ints, order: Column = 0) -> Column:
         known = self._known.get(lookup)
