@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from tests.web.serving import AMBUSH, HIDDEN, TABLE
-from woundbook.web.guard import MAX_BODY
+from woundbook.web.allowances import MAX_BODY
 from woundbook.web.phones import LOOPBACK, Address, _unlikelihood
 
 PAGES = ("", "/recovery", "/odds", "/players", "/rules", "/print", "/screens/table")

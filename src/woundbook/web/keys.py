@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 
 import msgspec
+from fastapi import Request
 
 from woundbook.engine import GM, Who
 from woundbook.errors import Unusable
@@ -22,6 +23,19 @@ class Grant(msgspec.Struct, frozen=True):
 
 
 EVERYTHING = Grant(GM)
+
+
+def cookie_name(request: Request) -> str:
+    """Browsers share cookies among ports, and two servers must not log each other out."""
+    return f"woundbook-{request.url.port}"
+
+
+def key_in(request: Request) -> str:
+    """From its Authorization header, or else its address, or else the GM's cookie."""
+    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    if scheme.casefold() == "bearer":
+        return key.strip()
+    return request.query_params.get("key", request.cookies.get(cookie_name(request), ""))
 
 
 class Keys:

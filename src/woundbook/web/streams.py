@@ -5,11 +5,13 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
 import msgspec
-from fastapi import Request
+from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from woundbook.errors import Refused
+from woundbook.web.allowances import MAX_STREAMS, Allowance
 from woundbook.web.phones import LOOPBACK
 from woundbook.web.visits import Visit
 
@@ -22,9 +24,24 @@ News = Callable[[], tuple[int, object]]
 """Gives the present revision, and what to send for it, if anything."""
 
 
+class _Stream(StreamingResponse):
+    """It counts against its key's allowance for as long as it is open."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        allowance: Allowance = scope["state"]["allowance"]
+        if allowance.streams >= MAX_STREAMS:
+            words = f"this key has {MAX_STREAMS} screens or streams open, the limit: close one"
+            raise HTTPException(429, words)
+        allowance.streams += 1
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            allowance.streams -= 1
+
+
 def follow(request: Request, visit: Visit, event: str, news: News) -> StreamingResponse:
     site, room = visit.site, visit.room
-    reached_at = request.url.hostname
+    reached_at = request.scope["server"][0]
 
     def look(seen: int | None) -> tuple[int | None, bytes]:
         if site.keys.grant_of(visit.key) is None:
@@ -37,7 +54,7 @@ def follow(request: Request, visit: Visit, event: str, news: News) -> StreamingR
     async def events() -> AsyncIterator[bytes]:
         seen, quiet = None, 0
         yield b"retry: 1000\n\n"
-        while not site.closing and reached_at in (LOOPBACK, "localhost", site.phones.ip):
+        while not site.closing and reached_at in (LOOPBACK, site.phones.ip):
             bell = room.bell
             try:
                 seen, message = await run_in_threadpool(look, seen)
@@ -53,7 +70,7 @@ def follow(request: Request, visit: Visit, event: str, news: News) -> StreamingR
 
     # Compression would hold events back.
     headers = {"Content-Encoding": "identity"}
-    return StreamingResponse(events(), headers=headers, media_type="text/event-stream")
+    return _Stream(events(), headers=headers, media_type="text/event-stream")
 
 
 def _event(name: str, data: object) -> bytes:
