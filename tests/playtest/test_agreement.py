@@ -10,7 +10,7 @@ from tests.support import play
 from woundbook import Shelf
 from woundbook.playtest import Lab
 from woundbook.playtest.jobs import Job, one_by_one
-from woundbook.playtest.report import report_of
+from woundbook.playtest.results.report import report_of
 from woundbook.playtest.scenario import set_up
 
 ERRORS = 4

@@ -95,5 +95,5 @@ def test_workers_load_a_house_rule_in_python():
 )
 def test_bad_options_are_refused(words, saying):
     result = playtest(*words.split())
-    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.exit_code == 2 and bool(result.stdout) == ("--json" in words)
     assert saying in result.stderr

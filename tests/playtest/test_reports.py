@@ -10,10 +10,9 @@ import pytest
 
 from tests.support import play
 from woundbook import Refused
-from woundbook.playtest import Lab, as_csv, as_html, as_text
-from woundbook.playtest.charts import charts
-from woundbook.playtest.report import average, share
-from woundbook.playtest.sweep import Axis
+from woundbook.playtest import Lab, as_csv, as_html, as_text, charts
+from woundbook.playtest.results.report import average, share
+from woundbook.playtest.results.sweep import Axis
 
 RANGE = """rules red
 add A side=crew attack=40 weapon=10

@@ -1,15 +1,18 @@
 """Fights in bulk, and what they say about a rule set or an encounter."""
 
-from woundbook.playtest.comparison import Comparison
-from woundbook.playtest.exports import as_csv, as_data, as_html
 from woundbook.playtest.lab import Lab
-from woundbook.playtest.outlines import Result, as_text, outline
-from woundbook.playtest.report import Report
-from woundbook.playtest.sweep import Sweep
+from woundbook.playtest.results.comparison import Comparison
+from woundbook.playtest.results.exports import Chart, as_csv, as_data, as_html, charts
+from woundbook.playtest.results.outlines import Outline, Result, as_text, outline
+from woundbook.playtest.results.report import Estimate, Report
+from woundbook.playtest.results.sweep import Sweep
 
 __all__ = [
+    "Chart",
     "Comparison",
+    "Estimate",
     "Lab",
+    "Outline",
     "Report",
     "Result",
     "Sweep",
@@ -17,5 +20,6 @@ __all__ = [
     "as_data",
     "as_html",
     "as_text",
+    "charts",
     "outline",
 ]

@@ -16,11 +16,11 @@ from msgspec import Struct
 from woundbook.dice import TooBig
 from woundbook.errors import Unusable
 from woundbook.odds.memo import Memo
-from woundbook.playtest.batch import Batch
-from woundbook.playtest.fight import Battle
-from woundbook.playtest.one_fight import OneFight
-from woundbook.playtest.tally import Tally
-from woundbook.playtest.troops import Troops
+from woundbook.playtest.bulk.batch import Batch
+from woundbook.playtest.bulk.lookups import Troops
+from woundbook.playtest.fighting.battle import Battle
+from woundbook.playtest.fighting.one_fight import OneFight
+from woundbook.playtest.fighting.tally import Tally
 from woundbook.shelf import Shelf
 from woundbook.table.state import State, StoredRules, changes, restore
 

@@ -12,13 +12,13 @@ from pathlib import Path
 from random import SystemRandom
 
 from woundbook.errors import Invalid
-from woundbook.playtest.comparison import Comparison, compared
-from woundbook.playtest.fight import Battle
+from woundbook.playtest.fighting.battle import Battle
+from woundbook.playtest.fighting.one_fight import OneFight
 from woundbook.playtest.jobs import Job, jobs_for, play_all, recoveries
-from woundbook.playtest.one_fight import OneFight
-from woundbook.playtest.report import OF_A_CHARACTER, OF_A_SIDE, Report, report_of
+from woundbook.playtest.results.comparison import Comparison, compared
+from woundbook.playtest.results.report import OF_A_CHARACTER, OF_A_SIDE, Report, report_of
+from woundbook.playtest.results.sweep import Axis, Cell, Sweep, check_size, figures_named
 from woundbook.playtest.scenario import Scenario, Source, set_up
-from woundbook.playtest.sweep import Axis, Cell, Sweep, check_size, figures_named
 from woundbook.shelf import Shelf
 from woundbook.table.replies import Reply
 from woundbook.table.state import State

@@ -14,8 +14,8 @@ from woundbook.engine import Rules, spelled
 from woundbook.engine.world import Seat
 from woundbook.errors import Illegal, Invalid, either
 from woundbook.journal.bestiary import template
-from woundbook.playtest.one_fight import OneFight
-from woundbook.playtest.tactics import squads
+from woundbook.playtest.fighting.one_fight import OneFight
+from woundbook.playtest.fighting.tactics import squads
 from woundbook.shelf import Shelf, game_names
 from woundbook.table.dealer import Dealer
 from woundbook.table.language import Sentence, Word, quote, sentences

@@ -15,10 +15,10 @@ from woundbook.engine.arena import Ask
 from woundbook.engine.steps import Words
 from woundbook.engine.world import World
 from woundbook.odds.simulate import FIRST_STAND_IN
-from woundbook.playtest.drill import NONE, Drill
-from woundbook.playtest.field import NARROW, TARGET, Ints
-from woundbook.playtest.troops import Troops
-from woundbook.playtest.watches import Watch, Watches
+from woundbook.playtest.bulk.lookups import Troops
+from woundbook.playtest.bulk.stepping import NONE, Drill
+from woundbook.playtest.bulk.watches import Watch, Watches
+from woundbook.playtest.fighting.arena import NARROW, TARGET, Ints
 
 CELL_BITS = 32
 

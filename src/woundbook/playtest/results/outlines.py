@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from woundbook.engine import counted
-from woundbook.playtest.comparison import Comparison
-from woundbook.playtest.report import AVERAGES, Estimate, Report, subject, written
-from woundbook.playtest.sweep import Sweep
+from woundbook.playtest.results.comparison import Comparison
+from woundbook.playtest.results.report import AVERAGES, Estimate, Report, subject, written
+from woundbook.playtest.results.sweep import Sweep
 from woundbook.table.drawing import Paint, unpainted
 
 Result = Report | Comparison | Sweep

@@ -16,8 +16,8 @@ from woundbook.odds.columns import Column, Ints, distinct, full, highest, part
 from woundbook.odds.effects import Effects
 from woundbook.odds.memo import Memo
 from woundbook.odds.tracking import ORDER, Lookup
-from woundbook.playtest.hashing import ODD, HashTable, Keys
-from woundbook.playtest.packing import WORD_BITS, Masks, Packing
+from woundbook.playtest.bulk.hashing import ODD, HashTable, Keys
+from woundbook.playtest.bulk.packing import WORD_BITS, Masks, Packing
 
 NO_MARKS = np.zeros(0, np.int32)
 FEW = 50

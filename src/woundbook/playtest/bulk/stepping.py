@@ -18,8 +18,8 @@ from woundbook.odds.columns import Column, Ints, full, highest, ints, looked_up,
 from woundbook.odds.effects import Effects
 from woundbook.odds.effort import MAX_WAVES
 from woundbook.odds.outcomes import NOTHING_TYPED
-from woundbook.playtest.troops import Troops
-from woundbook.playtest.watches import Watches
+from woundbook.playtest.bulk.lookups import Troops
+from woundbook.playtest.bulk.watches import Watches
 
 EVERY_TURN = frozenset({count_down(1), start_turn(), end_turn(), run_out(), end_round()})
 NONE = ints([])

@@ -11,12 +11,11 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-from msgspec import Struct
 
-from woundbook.playtest.comparison import Comparison
-from woundbook.playtest.outlines import FATES, Result, outline
-from woundbook.playtest.report import AVERAGES, MEASURES, Estimate, Report, subject, written
-from woundbook.playtest.sweep import Axis, Sweep
+from woundbook.playtest.results.comparison import Comparison
+from woundbook.playtest.results.outlines import FATES, Result, outline
+from woundbook.playtest.results.report import AVERAGES, MEASURES, Estimate, Report, subject, written
+from woundbook.playtest.results.sweep import Axis, Sweep
 
 COLORS = ("#2f6690", "#c8442f", "#e0a030", "#3f8f5f", "#7a5ca8", "#3aa6b0", "#8a6d4b", "#777777")
 STYLE: Any = {
@@ -36,14 +35,9 @@ Series = dict[str, Sequence[Estimate | None]]
 _one_at_a_time = Lock()  # matplotlib's settings are global
 
 
-class Chart(Struct, frozen=True):
-    title: str
-    svg: bytes
-    png: bytes
-
-
-def charts(result: Result) -> list[Chart]:
-    page, drawn = outline(result), []
+def drawn(result: Result) -> list[tuple[str, bytes, bytes]]:
+    """The title of each chart, its SVG and its PNG."""
+    page, pictures = outline(result), []
     # A PNG lacks the letters of some alphabets, and matplotlib warns of each.
     with _one_at_a_time, rc_context(STYLE), catch_warnings(action="ignore", category=UserWarning):
         for title, axes in _drawings(result):
@@ -54,8 +48,8 @@ def charts(result: Result) -> list[Chart]:
             figure.supxlabel(credit, x=0.99, ha="right", size=7.5, color="#666666", wrap=True)
             figure.savefig(svg, format="svg", metadata={"Date": None})
             figure.savefig(png, format="png", dpi=150)
-            drawn.append(Chart(title, svg.getvalue(), png.getvalue()))
-    return drawn
+            pictures.append((title, svg.getvalue(), png.getvalue()))
+    return pictures
 
 
 def _drawings(result: Result) -> Iterator[tuple[str, Axes]]:

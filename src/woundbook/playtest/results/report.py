@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from woundbook.odds.distribution import Z, interval
-from woundbook.playtest.field import Ints
+from woundbook.playtest.fighting.arena import Ints
+from woundbook.playtest.fighting.tally import Tally
 from woundbook.playtest.scenario import Scenario
-from woundbook.playtest.tally import Tally
 from woundbook.table.replies import percent
 
 MEASURES = {

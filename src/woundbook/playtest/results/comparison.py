@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 from msgspec import Struct
 
-from woundbook.playtest.report import AVERAGES, MEASURES, Estimate, Report, subject, written
+from woundbook.playtest.results.report import AVERAGES, MEASURES, Estimate, Report, subject, written
 
 
 class Change(Struct, frozen=True):

@@ -10,7 +10,7 @@ from woundbook.engine import ACTOR, Character, Step, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import Seat
 from woundbook.errors import Invalid
-from woundbook.playtest.field import NARROW, TARGET, Field, Ints
+from woundbook.playtest.fighting.arena import NARROW, TARGET, Field, Ints
 
 NEVER = 30_000
 LAST_RESORT = 15_000

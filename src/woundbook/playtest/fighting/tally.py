@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from woundbook.playtest.field import Ints
+from woundbook.playtest.fighting.arena import Ints
 
 
 class Tally(Struct, frozen=True, eq=False):

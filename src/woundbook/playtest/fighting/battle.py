@@ -8,9 +8,9 @@ import numpy as np
 from woundbook.engine import GM, Character, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.scene import is_dead
-from woundbook.playtest.field import Field, Ints
-from woundbook.playtest.tactics import NEVER, give_first_aid, squads, standing, take_action
-from woundbook.playtest.tally import Tally
+from woundbook.playtest.fighting.arena import Field, Ints
+from woundbook.playtest.fighting.tactics import NEVER, give_first_aid, squads, standing, take_action
+from woundbook.playtest.fighting.tally import Tally
 from woundbook.table.forecasts import LONGEST_RECOVERY
 from woundbook.table.state import State
 

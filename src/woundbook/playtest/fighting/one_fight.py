@@ -11,7 +11,7 @@ from woundbook.engine import ACTOR, GM, Step, Who, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import World
 from woundbook.errors import Illegal
-from woundbook.playtest.field import TARGET, Ints
+from woundbook.playtest.fighting.arena import TARGET, Ints
 from woundbook.table.dealer import Dealer
 from woundbook.table.live import Live
 from woundbook.table.state import State

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 
 import numpy as np
 
-from woundbook.playtest.field import Ints
-from woundbook.playtest.packing import Flipped
-from woundbook.playtest.troops import Troops
+from woundbook.playtest.bulk.lookups import Troops
+from woundbook.playtest.bulk.packing import Flipped
+from woundbook.playtest.fighting.arena import Ints
 
 Measure = Callable[[Ints], tuple[Ints, int]]
 """Gives the numbers of some cells, and the fields that they depend on."""

@@ -7,12 +7,12 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import Struct, to_builtins
 
-from woundbook.playtest.comparison import Comparison
-from woundbook.playtest.outlines import Result, outline
-from woundbook.playtest.report import Report
-from woundbook.playtest.sweep import Sweep
+from woundbook.playtest.results.comparison import Comparison
+from woundbook.playtest.results.outlines import Result, outline
+from woundbook.playtest.results.report import Report
+from woundbook.playtest.results.sweep import Sweep
 from woundbook.table.replies import Reply
 
 
@@ -56,13 +56,23 @@ def _inert(text: str) -> str:
     return f"'{text}" if re.match(r"\s*(?!-[0-9]+$)[=+\-@]", text) else text
 
 
+class Chart(Struct, frozen=True):
+    title: str
+    svg: bytes
+    png: bytes
+
+
+def charts(result: Result) -> list[Chart]:
+    from woundbook.playtest.results.drawings import drawn  # matplotlib is slow to import
+
+    return [Chart(*drawing) for drawing in drawn(result)]
+
+
 def as_html(result: Result, sample: Reply | None = None, script: str = "") -> str:
     from jinja2 import Environment
 
-    from woundbook.playtest.charts import charts
-
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["base64"] = lambda data: b64encode(data).decode()
-    template = environment.from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
+    template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     log = sample.text if sample else ""
     return template.render(page=outline(result), charts=charts(result), log=log, script=script)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from woundbook.engine import Rules, spelled
 from woundbook.errors import Invalid, unknown
-from woundbook.playtest.report import Estimate, Report
+from woundbook.playtest.results.report import Estimate, Report
 from woundbook.playtest.scenario import Setting
 
 MAX_CELLS = 2_500
