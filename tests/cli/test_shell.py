@@ -26,7 +26,8 @@ def test_json_is_one_object_and_a_seed_repeats_it():
 def test_failures_name_file_line_and_cause(tmp_path, line, status, saying):
     (tmp_path / "s.wb").write_bytes(b"\xef\xbb\xbf" + (FIGHT + line).replace("\n", "\r\n").encode())
     done = woundbook("run", tmp_path / "s.wb", "--json")
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
+    assert done.returncode == status
+    assert done.stderr == f"woundbook: {json.loads(done.stdout)['error']}\n"
     assert "s.wb:3: " in done.stderr and saying in done.stderr
 
 

@@ -16,7 +16,10 @@ def table_with(text, folder):
         ("[fire]\nstrog = 2", "did you mean fire.strong"),
         ("[injuries.brokn_leg]\nmove = 2", "did you mean injuries.broken_leg"),
         ("[injuries.broken_leg]\nmvoe = 2", "did you mean injuries.broken_leg.move"),
-        ("[injuries.broken_leg]\nmove = 'far'", "injuries.broken_leg.move: Expected `int`"),
+        (
+            "[injuries.broken_leg]\nmove = 'far'",
+            "injuries.broken_leg.move: expected a whole number",
+        ),
         (
             "[injuries.whiplash]\ntreatment = { surgeon = 9 }",
             "mean injuries.whiplash.treatment.surg",
@@ -25,7 +28,7 @@ def table_with(text, folder):
         ("[injuries.stub]\nname = 'Stub'", "missing required field `location`"),
         ("bonus_damage = 99999999", "too big"),
         ("bonus_damage = -1", ">= 0"),
-        ("fire = 3", "fire: Expected `object`"),
+        ("fire = 3", "fire: expected a table"),
     ],
 )
 def test_a_mistake_names_the_file_the_key_and_the_nearest(tmp_path, text, saying):

@@ -201,7 +201,8 @@ def test_the_rules_can_change_after_a_roll():
 )
 def test_a_refused_script_says_where(script, status, saying):
     result = shell(script, "--of", "Rex.hp", "--json")
-    assert (result.exit_code, result.stdout) == (status, "") and saying in result.stderr
+    assert result.exit_code == status and saying in result.stderr
+    assert saying in json.loads(result.stdout)["error"]
 
 
 def test_a_script_may_undo_and_redo():

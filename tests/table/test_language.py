@@ -84,6 +84,10 @@ def test_names(table, line, names):
         ("repeat 1: " * 9 + "wait 1r", "nested"),
         ("repeat 2: undo", "cannot be part of"),
         ("set Rex hp=41", "over the maximum"),
+        ("set Rex state=dead", "dead=true"),
+        ("set Rex action_penalty=0", "follows from other values"),
+        ("wait -1 rounds", "not a length of time"),
+        ("hit Rex 5 larm", "counts as the body"),
         ("expect Rex hp=39", "Rex has hp=40, not 39"),
         ("expect Rex hpp=39", "did you mean hp"),
         ("next", "no fight"),
@@ -176,3 +180,13 @@ def test_only_our_own_errors_come_out(line):
         table.send(line)
     except Refused:
         assert table.state == before
+
+
+def test_set_says_what_changed(table):
+    assert "hp 40 → 10 · action_penalty 0 → -2" in table.send("set Rex hp=10").text
+    assert "still dead" in table.send("set Rex dead; set Rex hp=30").text
+
+
+def test_time_may_have_a_fraction_and_a_choice_may_be_quoted(table):
+    assert table.send("wait 1.5 hours").text.endswith("01:30")
+    table.send('injure Rex "broken leg"; expect Rex injuries=broken_leg')

@@ -80,3 +80,11 @@ def test_a_sheet_names_the_best_helper_and_the_day_of_recovery(table):
         pytest.approx(0.9),
     )
     assert card.recovery.startswith("well on day 8")
+
+
+def test_forecasts_count_a_death_that_comes_as_the_round_ends():
+    table = play("rules cp2020; add A body=6; damage A 20; fight A=3 [1]")
+    card = table.send("show A").blocks[0]
+    assert dict(card.survival)["3 rounds"] == pytest.approx(0.5**3) and card.recovery
+    card = table.send("next [10]; show A").blocks[-1]
+    assert dict(card.survival)["1 round"] == 0 and not card.recovery

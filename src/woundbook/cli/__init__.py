@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from woundbook.cli.output import show_json
 from woundbook.errors import Refused, Unmet
 
 SUBCOMMANDS = {
@@ -36,7 +37,12 @@ class Woundbook(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except Refused as refusal:
+        except (Refused, click.UsageError) as refusal:
+            if ctx.meta.get("json"):
+                words = refusal if isinstance(refusal, Refused) else refusal.format_message()
+                show_json({"error": str(words)})
+            if not isinstance(refusal, Refused):
+                raise
             click.echo(f"woundbook: {refusal}", err=True)
             ctx.exit(1 if isinstance(refusal, Unmet) else 2)
         except KeyboardInterrupt:

@@ -10,7 +10,16 @@ from woundbook.journal.folders import house_rules_folder
 from woundbook.shelf import MAX_FILE, Shelf, decoded, read_text
 from woundbook.table.scripts import Script
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+def _noted(ctx: click.Context, option: click.Parameter, given: bool) -> bool:
+    """So that a refusal is printed as JSON too."""
+    ctx.meta["json"] = given
+    return given
+
+
+as_json = click.option(
+    "--json", "as_json", is_flag=True, is_eager=True, callback=_noted, help="Print one JSON object."
+)
 seed = click.option(
     "--seed", type=click.IntRange(min=0), metavar="N", help="The same seed gives the same dice."
 )

@@ -13,6 +13,15 @@ from woundbook.errors import Invalid, either, unknown
 Pages = dict[str, Any]
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Positive = Annotated[int, msgspec.Meta(ge=1)]
+KINDS = {
+    "int": "a whole number",
+    "float": "a fraction",
+    "bool": "true or false",
+    "str": "text",
+    "array": "a list",
+    "object": "a table",
+}
+"""msgspec's words, and a house-rule author's."""
 
 
 class Row(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -120,7 +129,8 @@ def _converted(value: Any, hint: Any, key: str) -> Any:
         if get_origin(hint) is Literal:
             allowed = either(map(str, get_args(hint)))
             raise Invalid(f"{key} cannot be {str(value)[:40]!r}: use {allowed}") from None
-        raise Invalid(f"{key}: {str(error).replace('$', key)}") from None
+        problem = re.sub(r"`(\w+)`", lambda kind: KINDS.get(kind[1], kind[0]), str(error))
+        raise Invalid(f"{key}: {problem[0].lower()}{problem[1:]}".replace("$", key)) from None
     for number in converted if isinstance(converted, tuple) else [converted]:
         if isinstance(number, int) and abs(number) > MAX_NUMBER:
             raise Invalid(f"{key} is too big: the limit is {MAX_NUMBER:,}")

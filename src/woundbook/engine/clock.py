@@ -36,14 +36,15 @@ class Time(Struct, frozen=True):
         return 24 * self.hour
 
     def read(self, text: str) -> int:
-        """The rounds in `3r` or `5 minutes`."""
-        match = re.fullmatch(r"([0-9]{1,12}) ?([a-z]+)", text.casefold())
+        """The rounds in `3r` or `1.5 hours`, with a part of one counted whole."""
+        match = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,3})?) ?([a-z]+)", text.casefold())
         if not match:
             raise Invalid(f"{text[:40]!r} is not a length of time, such as 3 rounds or 5min")
         if match[2] not in UNIT_OF:
             raise unknown("unit of time", match[2], [f"{unit}s" for unit in UNITS])
         seconds = dict(zip(UNITS, (self.seconds_a_round, 1, 60, 3600, 86400, 604800), strict=True))
-        rounds = -(-int(match[1]) * seconds[UNIT_OF[match[2]]] // self.seconds_a_round)
+        thousandths = round(float(match[1]) * 1000) * seconds[UNIT_OF[match[2]]]
+        rounds = -(-thousandths // (1000 * self.seconds_a_round))
         if rounds > MAX_DAYS * self.day:
             raise Invalid(f"{text} is too long: the limit is {MAX_DAYS:,} days")
         return rounds

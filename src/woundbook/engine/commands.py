@@ -149,6 +149,8 @@ class Command(Struct, frozen=True):
     """Players notice any unseen character that it names."""
     for_players: bool = False
     """A player may send it, naming only their own character."""
+    declines: tuple[tuple[str, str], ...] = ()
+    """Words and keys that people may expect it to take, each with the reason that it does not."""
 
     @property
     def synopsis(self) -> str:
@@ -171,12 +173,18 @@ def _usage(param: Param) -> str:
 
 
 def command(
-    word: str, *params: Param, examples: Iterable[str], group: str = "", **traits: bool
+    word: str,
+    *params: Param,
+    examples: Iterable[str],
+    group: str = "",
+    declines: Mapping[str, str] | None = None,
+    **traits: bool,
 ) -> Callable[[Callable[..., None]], Command]:
     """Declare a command. The function's docstring is its help."""
 
     def declare(run: Callable[..., None]) -> Command:
         help = " ".join((run.__doc__ or "").split())
-        return Command(word, help, params, tuple(examples), run, group, **traits)
+        reasons = tuple((declines or {}).items())
+        return Command(word, help, params, tuple(examples), run, group, declines=reasons, **traits)
 
     return declare

@@ -4,13 +4,14 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from woundbook.engine import change, spelled
+from woundbook.engine import Rules, Who, change, spelled
+from woundbook.engine.world import Seat, World
 from woundbook.errors import Illegal, Invalid, Unusable, unknown
 from woundbook.journal.folders import home
 from woundbook.table.language import Sentence
 from woundbook.table.names import check_new_name, find, folded
 from woundbook.table.replies import Text
-from woundbook.table.state import State, to_json
+from woundbook.table.state import State, character_from, to_json
 
 VERBS = ("keep", "forget", "bestiary")
 SCHEMA = """CREATE TABLE IF NOT EXISTS templates (
@@ -41,6 +42,16 @@ def template(game: str, name: str) -> str | None:
     with _opened() as db:
         query = "SELECT character FROM templates WHERE game = ? AND key = ?"
         return next((str(found) for (found,) in db.execute(query, (game, folded(name)))), None)
+
+
+def gathered(rules: Rules) -> State:
+    """All the templates of a game, seated at a table of their own."""
+    with _opened() as db:
+        query = "SELECT name, character FROM templates WHERE game = ? ORDER BY key"
+        rows = db.execute(query, (rules.game.name,)).fetchall()
+    seats = tuple(Seat(Who(who), name) for who, (name, _) in enumerate(rows, start=1))
+    cast = {seat.who: character_from(rules, rows[seat.who - 1][1]) for seat in seats}
+    return State(rules, World(seats), cast)
 
 
 def obey(command: Sentence, state: State) -> Text:

@@ -137,6 +137,17 @@ class Table:
             return Reply(tuple(blocks), self.pending(player).prompt)
         return self._write(lambda: self._change(commands, player, sender), player, request)
 
+    def send_worked_out(
+        self, line: Callable[[], str], *, sender: str = "", request: str | None = None
+    ) -> Reply:
+        """Play a line that depends on the table, which nobody can change while it is written."""
+
+        def play() -> Reply:
+            commands = sentences(line())
+            return self._change(commands, GM, sender) if commands else Reply()
+
+        return self._write(play, GM, request)
+
     def set_up(self, script: Script) -> None:
         """Play a script, an entry a line, with its dice rolled. It is kept whole or not at all."""
 

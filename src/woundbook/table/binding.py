@@ -12,6 +12,7 @@ from woundbook.table.language import Word
 from woundbook.table.names import Names
 
 CATCH_ALL = ("text", "pairs")
+NUMBER = re.compile(r"-?[0-9.]+")
 
 
 def bind(command: Command, words: tuple[Word, ...], scene: Scene, names: Names) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def _joined(command: Command, words: Sequence[Word]) -> list[Word]:
     for word in words:
         last = joined[-1] if joined else None
         if last is not None and word.key is None and not word.quoted and not last.quoted:
-            unit = spelled(word.text) in units and last.text.isdigit()
+            unit = spelled(word.text) in units and NUMBER.fullmatch(last.text)
             sum_ = word.text in ("+", "-", "*") or last.text.endswith((" +", " -", " *"))
             if (
                 (unit and ("text" not in kinds or last.key))
@@ -66,11 +67,16 @@ def assigned(command: Command, typed: tuple[Word, ...]) -> Mapping[str, Sequence
             raise Invalid(f"{other.typed!r} and {word.typed!r} cannot both be given")
         given.setdefault(param.name, []).append(word)
 
+    def not_taken(what: str, text: str, known: list[str]) -> Invalid:
+        reason = dict(command.declines).get(spelled(text))
+        return Invalid(f"{text!r}: {reason}") if reason else unknown(what, text, known)
+
     for word in words:
         if word.key is not None:
             param = pairs or params.get(spelled(word.key))
             if param is None:
-                raise unknown("key", word.key, [p.name for p in params.values() if not p.required])
+                keys = [p.name for p in params.values() if not p.required]
+                raise not_taken("key", word.key, keys)
             give(param, word)
 
     bare = [word for word in words if word.key is None]
@@ -82,7 +88,8 @@ def assigned(command: Command, typed: tuple[Word, ...]) -> Mapping[str, Sequence
             give(param, bare.pop(0))
 
     for word in bare:
-        if param := _named_by(word, command.params, text is not None and text.name in given):
+        only_a_word = Word(word.items) if text is None and not places else word
+        if param := _named_by(only_a_word, command.params, text is not None and text.name in given):
             give(param, Word(("true",), typed=word.typed) if param.kind == "flag" else word)
         elif "count" in params and re.fullmatch(r"[x×][0-9]+", word.text, re.IGNORECASE):
             give(params["count"], Word((word.text[1:],), typed=word.typed))
@@ -91,7 +98,7 @@ def assigned(command: Command, typed: tuple[Word, ...]) -> Mapping[str, Sequence
         elif text is not None:
             give(text, word)
         else:
-            raise unknown("word", word.text, vocabulary(command))
+            raise not_taken("word", word.text, vocabulary(command))
     return given
 
 

@@ -72,6 +72,8 @@ def recovery(rules: Rules, c: Character, clock: int) -> str:
     """The day of full recovery, given care and rest."""
     if c.dead or c.healed:
         return ""
+    if _out_of_the_fight(rules, c, 0).cast[PATIENT].dead:
+        return ""
     days, rolled = _days_to_heal(rules, c, 0)
     if rolled:
         days = median_low(_days_to_heal(rules, c, seed)[0] for seed in range(RECOVERIES_TRIED))
@@ -82,11 +84,18 @@ def recovery(rules: Rules, c: Character, clock: int) -> str:
     return f"well on day {day}, after first aid and {about}{counted(days, 'day')} of rest"
 
 
+def _out_of_the_fight(rules: Rules, c: Character, seed: int) -> Live:
+    live = Live(rules, World((Seat(PATIENT, ""),)), {PATIENT: c}, Dealer(Random(seed)))
+    if c.fighting:
+        live.do(PATIENT, moments.end_round())
+        live.do(PATIENT, moments.set_initiative(None))
+    return live
+
+
 @lru_cache(maxsize=1024)
 def _days_to_heal(rules: Rules, c: Character, seed: int) -> tuple[int, bool]:
     """And whether dice had a say in it."""
-    live = Live(rules, World((Seat(PATIENT, ""),)), {PATIENT: c}, Dealer(Random(seed)))
-    live.do(PATIENT, moments.set_initiative(None))
+    live = _out_of_the_fight(rules, c, seed)
     live.do(PATIENT, moments.convalesce())
     unchanged = 0
     for days in range(LONGEST_RECOVERY + 1):

@@ -190,3 +190,11 @@ def test_a_plan_has_a_price_and_covers_one_person(plan, price):
         add Rex plan={plan}; add Doc; premium Rex months=2; expect Rex debt={2 * price}
         handover Rex Doc; expect Rex plan=none; expect Doc plan={plan}
     """)
+
+
+def test_rest_before_first_aid_does_not_count():
+    red("""
+        add A hp=10/40 body=6; rest 23 hours; stabilize A base=20 [5]
+        rest 23 hours; expect A hp=10
+        rest 1 hour; expect A hp=16
+    """)

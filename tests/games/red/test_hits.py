@@ -231,3 +231,11 @@ def test_initiative_is_ref_and_a_d10():
 
 def test_armor_given_twice_is_new_as_last_given():
     red("add A sp=11 head_sp=7; repair A; expect A head_sp=7 body_sp=11")
+
+
+def test_a_total_serves_where_sixes_would_change_nothing():
+    red("""
+        add A hp=40 sp=10 weapon=assault_rifle; add B hp=40 sp=10
+        hit A 5d6 crit [20] [4 4]; expect A hp=25 injuries=broken_leg
+        attack A B dv=1 rubber [5] [20]; expect B hp=30 body_sp=10
+    """)

@@ -106,13 +106,17 @@ def test_rest_heals_stun_by_the_hour_and_then_physical_by_the_day():
     table = sr4("""
         set Sam willpower=2 physical=9 stun=5
         rest 59 minutes; expect Sam stun=5
-        rest 1 minute [5 5 2 2 2 2]; expect Sam stun=3
-        rest 1 hour [hits=4]; expect Sam stun=0 physical=9
+        rest 1 minute [5 5]; expect Sam stun=3
+        rest 2 hours [5 2] [hits=3]; expect Sam stun=0 physical=9
         rest 23 hours; expect Sam physical=9
-        rest 1 hour [5 5 5 2 2 2 2 2]; expect Sam physical=6
+        rest 1 hour [5 5 5 2 2]; expect Sam physical=6
         rest 365 days [hits=1] [hits=5]; expect Sam state=unhurt
     """)
     refused(table, "rest 1 day [hits=1]", "left over")
+
+
+def test_wounds_leave_one_die_for_rest():
+    sr4("add Wisp body=1 physical=9; rest 1 day [6]; expect Wisp physical=8")
 
 
 def test_only_unbroken_rest_heals():
@@ -156,8 +160,11 @@ def test_the_dying_do_not_heal_and_the_stabilized_do():
             "stabilize_spell.least_drain=4",
             f"{MAGE}; stabilize Sam spell force=1 by=Mage [hits=1] [hits=0]; expect Mage stun=4",
         ),
-        ("wounds_slow_rest=true", "heal Sam 2P; rest 1 day [5 2 2 2 2]; expect Sam physical=8"),
-        ("rest.dice_per_body=1", "heal Sam 2P; rest 1 day [5 2 2 2]; expect Sam physical=8"),
+        (
+            "wounds_slow_rest=false",
+            "heal Sam 2P; rest 1 day [5 2 2 2 2 2 2 2]; expect Sam physical=8",
+        ),
+        ("rest.dice_per_body=1", "heal Sam 2P; rest 1 day [5]; expect Sam physical=8"),
         ("rest.physical_days=2", "heal Sam 2P; rest 3 days [hits=1]; expect Sam physical=8"),
         (
             "rest.stun_hours=2",

@@ -222,7 +222,7 @@ def test_a_falling_table_must_fit_together():
         ("hit Sam P", "such as 8P or 6S"),
         ("hit Sam -3P", "negative"),
         ("hit Sam 8P melee", "unknown word 'melee'"),
-        ("hit Sam 8P at=head", "unknown key 'at'"),
+        ("hit Sam 8P at=head", "locations need .*hit-locations"),
         ("hit Sam 8P edge=lots", "add, reroll or cancel"),
         ("heal Sam -1P", "such as 8P or 6S"),
         ("fall Sam 0m", "at least 1 m"),

@@ -64,7 +64,10 @@ def test_losing_an_arm():
 
 
 def test_two_hours_of_rest():
-    expected = chances((7 - hits(16)).clip(0, 7))
+    def hour(stun):
+        return (stun - hits(8 - stun // 3)).clip(0, 7)
+
+    expected = chances(hour(7).map(hour))
     assert odds(sr4("damage Sam 7S"), "rest 2 hours", "Sam.stun") == pytest.approx(expected)
 
 

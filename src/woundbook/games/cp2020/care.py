@@ -111,4 +111,4 @@ def midnight(c: Character, ctx: Context) -> Character:
 
 def convalesce(c: Character, ctx: Context) -> Character:
     treatment = c.treatment or "medtech"
-    return change(c, stabilized=True, stunned=False, doomed=False, treatment=treatment)
+    return change(c, stabilized=True, stunned=False, treatment=treatment)

@@ -22,6 +22,7 @@ from woundbook.games.red.checks import CHECK_DIE, check
 from woundbook.games.red.damage import Hit, meet_obstacle, take_hit, weapon_dice
 
 AUTOFIRE_DAMAGE = "2d6"
+KINDS = {"assault_rifle": "rifle", "sniper_rifle": "sniper", "slug": "shotgun"}
 
 
 class Attack(Struct, frozen=True):
@@ -51,7 +52,7 @@ class Shot(Struct, frozen=True):
     def landing(self, book: Book, margin: int) -> Step:
         hit = replace(self.hit, times=min(margin, self.cap)) if self.cap else self.hit
         lands = meet_obstacle if hit.shield or hit.cover else take_hit
-        return roll_damage(weapon_dice(book, self.damage), self.by, lands, (hit,), ())
+        return roll_damage(weapon_dice(book, self.damage, hit), self.by, lands, (hit,), ())
 
 
 @rule_even_if_dead

@@ -30,6 +30,7 @@ def try_to_stabilize(c: Character, ctx: Context, helper: Helper, luck: int) -> C
         raise Illegal("is unhurt, and needs no stabilizing")
     bonus = helper.best("first_aid", "paramedic") + luck
     if check(ctx, "stabilize", bonus, c.book.stabilize_dv[c.state], helper.who):
+        ctx.then(restart_rest())
         ctx.then(become_stable())
     return c
 
@@ -45,6 +46,12 @@ def give_aid(c: Character, ctx: Context, patient: Who) -> Character:
 
 def start_rest(c: Character, ctx: Context) -> Character:
     return day_of_rest.keep_running(c, c.time.day)
+
+
+@rule
+def restart_rest(c: Character, ctx: Context) -> Character:
+    """Rest from before being stabilized does not count."""
+    return c if c.stabilized else day_of_rest.stop(c)
 
 
 @countdown("rest", "a full day of rest", resting=True)

@@ -28,8 +28,9 @@ class Hit(Struct, frozen=True):
         return "head" if self.at == "head" else "body"
 
 
-def weapon_dice(book: Book, damage: Expression | str) -> Dice[Rolled]:
-    return damage_dice(damage, book.critical_sixes)
+def weapon_dice(book: Book, damage: Expression | str, hit: Hit) -> Dice[Rolled]:
+    """Where sixes would change nothing, none are needed, and so a total may be typed."""
+    return damage_dice(damage, 0 if hit.crit or hit.ammo == "rubber" else book.critical_sixes)
 
 
 @rule
@@ -55,7 +56,7 @@ def meet_obstacle(c: Character, ctx: Context, rolled: Rolled, hit: Hit) -> Chara
 def take_hit(c: Character, ctx: Context, rolled: Rolled, hit: Hit) -> Character:
     book, head, rubber = c.book, hit.at == "head", hit.ammo == "rubber"
     damage = rolled[0] * hit.times
-    critical = hit.crit or rolled[1]
+    critical = rolled[1]
     sp = c.head_sp if head else c.body_sp
     faced = (sp + 1) // 2 if hit.melee else sp
     through = max(0, damage - faced)

@@ -19,7 +19,7 @@ from woundbook.engine import (
 )
 from woundbook.engine.commands import meters
 from woundbook.errors import Illegal, Invalid, unknown
-from woundbook.games.red.attacks import made
+from woundbook.games.red.attacks import KINDS, made
 from woundbook.games.red.character import Character
 from woundbook.games.red.health import come_round
 
@@ -53,9 +53,9 @@ def _put_stabilized(c: Character, stabilized: bool) -> Character:
 
 
 def _put_weapon(c: Character, text: str) -> Character:
-    words = text.split(":")
-    kinds = [spelled(word) for word in words if spelled(word) in c.book.weapons]
-    dice = [word for word in words if spelled(word) not in kinds]
+    words = [KINDS.get(word, word) for word in map(spelled, text.split(":"))]
+    kinds = [word for word in words if word in c.book.weapons]
+    dice = [word for word in words if word not in kinds]
     if len(kinds) > 1 or len(dice) > 1 or not all(any(map(str.isdigit, word)) for word in dice):
         raise unknown("weapon", text, c.book.weapons)
     damage = str(damage_dice(dice[0])) if dice else None

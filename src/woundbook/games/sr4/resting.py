@@ -36,4 +36,4 @@ def _mend(c: Character, ctx: Context, kind: Kind) -> Character:
 
 def resting_dice(c: Character, kind: Kind) -> int:
     dice = c.body + c.willpower if kind == "stun" else c.body * c.book.rest.dice_per_body
-    return dice + (c.wound_modifier if c.book.wounds_slow_rest else 0)
+    return max(min(1, dice), dice + c.wound_modifier) if c.book.wounds_slow_rest else dice

@@ -1,6 +1,8 @@
 """Commands that add characters, overrule them, and say who sees and rolls for them."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -114,16 +116,27 @@ def set_values(scene: Scene, targets: tuple[Who, ...], **typed: Any) -> None:
         for seat in scene.world.seats
     ]
     scene.world = replace(scene.world, seats=tuple(seats))
-    scene.do(targets, overrule(values, given))
+    scene.do(targets, overrule(values, given, scene.rules))
 
 
 @rule_even_if_dead
-def overrule(c: Character, ctx: Context, values: Values, keys: tuple[str, ...]) -> Character:
+def overrule(
+    c: Character, ctx: Context, values: Values, given: tuple[str, ...], rules: Rules
+) -> Character:
+    before = c
     for stat, value in values:
         c = stat.put(c, value)
-    ctx.say(lambda: f"set {', '.join(keys)}")
+    ctx.say(lambda: " · ".join(_differences(rules, before, c)) or f"set {', '.join(given)}")
     ctx.then(moments.overruled())
     return c
+
+
+def _differences(rules: Rules, before: Character, after: Character) -> Iterator[str]:
+    for key, ask in rules.keys.items():
+        if key not in ("state", "dead") and ask(before) != ask(after):
+            yield f"{key} {written(plain(ask(before)))} → {written(plain(ask(after)))}"
+    if before.dead and after.dead:
+        yield "still dead, unless you set dead=false"
 
 
 def _stats(rules: Rules, typed: dict[str, Any]) -> Values:
@@ -305,12 +318,13 @@ def commands(rules: Rules) -> list[Command]:
     template = Param("from", "value", "a template in the bestiary, which the stats then change")
     sample = rules.game.sample
     adding = [f"add Rex pc {sample}", f"add Ganger x8 {sample}"]
+    derived = dict.fromkeys(rules.keys, "it follows from other values, which `help set` lists")
+    derived["state"] = "it follows from their wounds: set those, or dead=true"
+    derived["notes"] = "use `note`"
+    derived["initiative"] = "use `initiative`"
+    stated = partial(command, group="Characters", declines=derived)
     return [
-        command(
-            "add", NEW_NAME, count, *stats, joining, template, examples=adding, group="Characters"
-        )(add),
-        command("set", TARGETS, *stats, examples=[f"set Rex {sample}"], group="Characters")(
-            set_values
-        ),
+        stated("add", NEW_NAME, count, *stats, joining, template, examples=adding)(add),
+        stated("set", TARGETS, *stats, examples=[f"set Rex {sample}"])(set_values),
         *(remove, rename, repair, note, hide, reveal, dice, expect),
     ]

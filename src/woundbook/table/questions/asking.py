@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from woundbook.engine import Character, Rules, Who
+from woundbook.engine import Character, Rules, Scene, Who, moments
 from woundbook.engine.world import Seat, World
 from woundbook.errors import Invalid, Refused
 from woundbook.odds import BUDGET, Distribution, Move, Progress, Question, answer
@@ -63,8 +63,14 @@ def preview(state: State, line: str) -> Odds | None:
 def chances_of_lasting(rules: Rules, c: Character, rounds: int) -> Sequence[float]:
     """The chance of being alive after 0, 1, ... `rounds` rounds. Empty if too costly to say."""
     who = Who(1)
+
+    def one_round(scene: Scene) -> None:
+        scene.wait(1)
+        if c.fighting:
+            scene.do(who, moments.end_round())
+
     plan = [Move(lambda scene: None, mark="0")]
-    plan += [Move(lambda scene: scene.wait(1), mark=str(n + 1)) for n in range(rounds)]
+    plan += [Move(one_round, mark=str(n + 1)) for n in range(rounds)]
     try:
         findings = replayed(Question(rules, World((Seat(who, ""),)), {who: c}, plan), SHEET_BUDGET)
     except Refused:

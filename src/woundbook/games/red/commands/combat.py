@@ -30,7 +30,7 @@ from woundbook.engine import (
 )
 from woundbook.engine.commands import meters
 from woundbook.errors import Illegal, Invalid
-from woundbook.games.red.attacks import Attack, made, make_attack, take_up
+from woundbook.games.red.attacks import KINDS, Attack, made, make_attack, take_up
 from woundbook.games.red.book import Book
 from woundbook.games.red.character import Character
 from woundbook.games.red.checks import LUCK
@@ -47,6 +47,10 @@ from woundbook.games.red.trauma_team import monitor
 from woundbook.games.red.turns import move_about
 
 LEGS = dict.fromkeys(["legs", "left_leg", "right_leg", "lleg", "rleg"], "leg")
+NOT_AIMED_AT = dict.fromkeys(
+    ["arm", "left_arm", "right_arm", "larm", "rarm"],
+    "an arm counts as the body: the locations are body, head and leg",
+)
 HOW_IT_LANDS = (
     choice("at", "where it lands", ["body", "head", "leg"], {"torso": "body", **LEGS}, "body"),
     flag("melee", "a melee weapon: it faces half the SP"),
@@ -56,7 +60,6 @@ HOW_IT_LANDS = (
     number("cover", "the HP of the cover that takes it"),
     flag("blast", "an explosion: cover that it destroys blocks nothing"),
 )
-KINDS = {"assault_rifle": "rifle", "sniper_rifle": "sniper", "slug": "shotgun"}
 
 
 def commands(book: Book) -> list[Command]:
@@ -72,13 +75,15 @@ def commands(book: Book) -> list[Command]:
         examples=["hit g3 17", "hit Rex 5d6 [6 6 4 3 2] [4 4]", "hit g1-4 6d6", "hit g2 14 head"],
         group="Combat",
         in_plain_sight=True,
+        declines=NOT_AIMED_AT,
     )
     def hit(
         scene: Scene, targets: tuple[Who, ...], damage: Expression, by: Who | None, **how: Any
     ) -> None:
         """A hit that has landed. Rolls: damage, once for all, then each target's injury."""
-        lands = meet_obstacle if how["shield"] or how["cover"] else take_hit
-        deal_damage(scene, targets, weapon_dice(book, damage), by, lands, Hit(**how))
+        hit = Hit(**how)
+        lands = meet_obstacle if hit.shield or hit.cover else take_hit
+        deal_damage(scene, targets, weapon_dice(book, damage, hit), by, lands, hit)
 
     @command(
         "attack",
@@ -97,6 +102,7 @@ def commands(book: Book) -> list[Command]:
         examples=["attack g1 Rex 3d6 dv=15", "attack Rex g2 rifle range=30m autofire"],
         group="Combat",
         in_plain_sight=True,
+        declines=NOT_AIMED_AT,
     )
     def attack(
         scene: Scene, attacker: Who, target: Who, damage: Expression | None, luck: int, **words: Any

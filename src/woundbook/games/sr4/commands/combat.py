@@ -7,6 +7,7 @@ from woundbook.dice import Expression, total
 from woundbook.engine import (
     ACTOR,
     DISTANCE,
+    LOCATIONS,
     OPPONENTS,
     TARGETS,
     Param,
@@ -32,6 +33,7 @@ Targets = tuple[Who, ...]
 DAMAGE = Param(
     "damage", "dice", "such as 8P or 6S; a bare number is Physical", rolled_damage
 ).needed
+NO_LOCATIONS = dict.fromkeys(["at", *LOCATIONS], "locations need `rules sr4 +hit-locations`")
 IMPACT = flag("impact", "it faces impact armor, not ballistic")
 
 
@@ -54,6 +56,7 @@ RESIST_EDGE = edge_for("edge", "resisting it")
     examples=["hit g3 8P ap=-1", "hit Rex 6S impact [hits=2]", "hit g1-4 10P"],
     group="Combat",
     in_plain_sight=True,
+    declines=NO_LOCATIONS,
 )
 def hit(
     scene: Scene, targets: Targets, damage: tuple[Expression, Kind], by: Who | None, **how: Any
@@ -78,6 +81,7 @@ def hit(
     examples=["attack g1 Rex 5P ap=-1", "attack Rex g2 6P pool=9 [hits=4] [hits=1]"],
     group="Combat",
     in_plain_sight=True,
+    declines=NO_LOCATIONS,
 )
 def attack(scene: Scene, attacker: Who, target: Who, **how: Any) -> None:
     """The attacker's pool against Reaction, then the hit. Rolls: attack, defense, resistance."""
