@@ -1,10 +1,8 @@
 """`woundbook playtest`: many fights, and a report on them."""
 
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -76,7 +74,7 @@ def playtest(
     load: tuple[Path, ...],
 ) -> None:
     """Fight out a script's sides many times, and report who wins and who dies. FILE may be -."""
-    from woundbook.playtest import Lab, Result, as_csv, as_data, as_html, as_text
+    from woundbook.playtest import Lab, Result, as_csv, as_data, as_html, as_text, cores, pool
 
     printed = [path for path in (html, csv) if str(path) == "-"]
     _check_options(bool(axes), against, of, log, [html, csv], len(printed) + as_json)
@@ -84,7 +82,7 @@ def playtest(
     other_rules, more_code = _with_files_loaded(against or "", shelf)
     fights = (FIGHTS_A_CELL if axes else FIGHTS) if fights is None else fights
     if workers is None:
-        workers = _cores() if axes or fights > WORTH_SHARING else 1
+        workers = cores() if axes or fights > WORTH_SHARING else 1
 
     with ExitStack() as stack:
         lab = Lab(
@@ -92,7 +90,7 @@ def playtest(
             rounds=rounds,
             shelf=shelf,
             code=tuple(path.resolve() for path in (*load, *more_code) if _is_code(path)),
-            executor=stack.enter_context(_pool(workers)) if workers > 1 and not log else None,
+            executor=stack.enter_context(pool(workers)) if workers > 1 and not log else None,
             progress=stack.enter_context(_progress_bar()),
             **({} if seed is None else {"seed": seed}),
         )
@@ -157,19 +155,6 @@ def _with_files_loaded(rules: str, shelf: Shelf) -> tuple[str, list[Path]]:
         else:
             words.append(word.typed)
     return " ".join(words), code
-
-
-def _cores() -> int:
-    return min(os.cpu_count() or 1, 60)  # Windows allows no more.
-
-
-def _pool(workers: int) -> Executor:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # Ctrl-C is for this process to handle.
-    ignore = (signal.SIGINT, signal.SIG_IGN)
-    return ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, ignore)
 
 
 @contextmanager

@@ -3,11 +3,16 @@
 from woundbook.playtest.lab import Lab
 from woundbook.playtest.results.comparison import Comparison
 from woundbook.playtest.results.exports import Chart, as_csv, as_data, as_html, charts
-from woundbook.playtest.results.outlines import Outline, Result, as_text, outline
-from woundbook.playtest.results.report import Estimate, Report
+from woundbook.playtest.results.outlines import FATES, Outline, Result, as_text, outline
+from woundbook.playtest.results.report import AVERAGES, MEASURES, Estimate, Report, subject, written
 from woundbook.playtest.results.sweep import Sweep
+from woundbook.playtest.scenario import Sequel, played, set_up
+from woundbook.playtest.workers import cores, pool
 
 __all__ = [
+    "AVERAGES",
+    "FATES",
+    "MEASURES",
     "Chart",
     "Comparison",
     "Estimate",
@@ -15,11 +20,18 @@ __all__ = [
     "Outline",
     "Report",
     "Result",
+    "Sequel",
     "Sweep",
     "as_csv",
     "as_data",
     "as_html",
     "as_text",
     "charts",
+    "cores",
     "outline",
+    "played",
+    "pool",
+    "set_up",
+    "subject",
+    "written",
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from itertools import compress
 from random import Random
 
@@ -24,9 +25,18 @@ from woundbook.table.play import LOOKING, Play
 from woundbook.table.scripts import Script
 from woundbook.table.state import State
 
-Source = State | Script | str
-"""A table as it stands, or a script that sets one up."""
 PARTY, FOES = "party", "foes"
+
+
+class Sequel(Struct, frozen=True):
+    """A table as it stands, and a script that is played on a copy of it."""
+
+    state: State
+    script: Script = Script("")
+
+
+Source = State | Script | str | Sequel
+"""A table as it stands, a script that sets one up, or both."""
 
 
 class Setting(Struct, frozen=True):
@@ -48,6 +58,21 @@ def set_up(
     source: Source, shelf: Shelf, seed: int, rules: str = "", settings: Sequence[Setting] = ()
 ) -> Scenario:
     """`rules` are the words of a `rules` line: in place of the source's if they name a game."""
+    play = played(source, shelf, seed, rules, settings)
+    state = _with_sides(_without_the_dead(play.state))
+    rolled = ", ".join(dict.fromkeys(roll.purpose for roll in play.rolls))
+    notes = [f"The script's own rolls ({rolled}) were made once, for every fight."] * bool(rolled)
+    return Scenario(state, (*notes, *_unarmed(state)))
+
+
+def played(
+    source: Source, shelf: Shelf, seed: int, rules: str = "", settings: Sequence[Setting] = ()
+) -> Play:
+    """The source alone, whether or not it has sides that can fight."""
+    sequel = _as_sequel(source)
+    start, script, shelf = sequel.state, sequel.script, copy(shelf)
+    if start.chosen:  # A table keeps its own house rules, whatever has become of their files.
+        shelf.added = shelf.added | {(h.game, h.name): h for h in start.chosen.houses}
     words = [word for sentence in sentences(rules) for word in sentence.words]
     options = {s.key: s.value for s in settings if not s.who}
 
@@ -63,31 +88,36 @@ def set_up(
         chosen = [*houses, *filter(None, more)]
         return shelf.choose(game, chosen, {**given, **typed, **options}, in_force)
 
-    start = source if isinstance(source, State) else State()
-    play = Play(start, Dealer(Random(seed)), choose, bestiary=template)
-    unused = [setting for setting in settings if setting.who]
-    if isinstance(source, State):
-        now = source.rules
+    dealer = Dealer(Random(seed))
+    if now := start.chosen:
         changed = choose(now.game.name, [house.name for house in now.houses], now.options, now)
-        play = Play(start, play.dealer, lambda *_: changed)
+        play = Play(start, dealer, lambda *_: changed)
         play.run(sentences(f"rules {now.game.name}"))
-    else:
-        script = Script(source) if isinstance(source, str) else source
-        # What a script expects is true only of its own rules and numbers.
-        skipped = {*LOOKING} - (set() if rules or settings else {"expect"})
-        for number, line in script.lines():
-            with script.at(number):
-                said = [s for s in sentences(line) if s.verb not in skipped]
-                play.run([_with(settings, sentence, unused) for sentence in said])
-        if play.state.chosen is None:
-            raise Invalid(f"{script.source}: no game is chosen: start with a line like `rules red`")
-    for setting in unused:
-        play.run(sentences(_set(setting, play.state.world.seats)))
+        start = play.state
+    play = Play(start, dealer, choose, bestiary=template)
+    unused = [setting for setting in settings if setting.who]
+    # What a script expects is true only of its own rules and numbers.
+    skipped = {*LOOKING} - (set() if rules or settings else {"expect"})
+    for number, line in script.lines():
+        with script.at(number):
+            said = [s for s in sentences(line) if s.verb not in skipped]
+            play.run([_with(settings, sentence, unused) for sentence in said])
+    if play.state.chosen is None:
+        raise Invalid(f"{script.source}: no game is chosen: start with a line like `rules red`")
+    seats = play.state.world.seats
+    before = [seat for seat in seats if seat.who in start.cast]
+    for setting in settings:
+        if setting in unused:
+            play.run(sentences(_set(setting, _group(setting.who, seats) or [setting.who])))
+        elif setting.who and setting.key != "count" and (names := _group(setting.who, before)):
+            play.run(sentences(_set(setting, names)))
+    return play
 
-    state = _with_sides(_without_the_dead(play.state))
-    rolled = ", ".join(dict.fromkeys(roll.purpose for roll in play.rolls))
-    notes = [f"The script's own rolls ({rolled}) were made once, for every fight."] * bool(rolled)
-    return Scenario(state, (*notes, *_unarmed(state)))
+
+def _as_sequel(source: Source) -> Sequel:
+    if isinstance(source, str | Script):
+        return Sequel(State(), Script(source) if isinstance(source, str) else source)
+    return Sequel(source) if isinstance(source, State) else source
 
 
 def _with(settings: Sequence[Setting], sentence: Sentence, unused: list[Setting]) -> Sentence:
@@ -112,12 +142,15 @@ def _key(word: Word) -> str:
     return spelled(word.text if word.key is None else word.key)
 
 
-def _set(setting: Setting, seats: Sequence[Seat]) -> str:
-    who = folded(setting.who)
-    group = [quote(seat.name) for seat in seats if who in (folded(seat.mob), folded(seat.side))]
-    return (
-        f"set {','.join(group) or quote(setting.who)} {quote(setting.key)}={quote(setting.value)}"
-    )
+def _group(who: str, seats: Sequence[Seat]) -> list[str]:
+    def groups(seat: Seat) -> tuple[str, ...]:
+        return "all", folded(seat.mob), folded(seat.side), PARTY * seat.pc
+
+    return [seat.name for seat in seats if folded(who) in groups(seat)]
+
+
+def _set(setting: Setting, names: Sequence[str]) -> str:
+    return f"set {','.join(map(quote, names))} {quote(setting.key)}={quote(setting.value)}"
 
 
 def _without_the_dead(state: State) -> State:
