@@ -172,3 +172,15 @@ def test_a_revoked_phone_is_shut_out_at_once(server, device):
     gm.page.once("dialog", lambda question: question.accept())
     gm.press("Revoke the key of Rex")
     expect(rex.page.locator("main")).to_contain_text("ask the GM for a new one")
+
+
+def test_a_phone_has_a_form_for_each_command_of_a_player(server, device):
+    server.campaign("rules sr4", "add Other pc body=3", 'add "Old Moth" pc body=3 willpower=4')
+    moth = Screen(device(server.invitation("Old Moth")["link"], phone=True))
+    moth.press("Drain…")
+    moth.fill(damage="4S", pool=2)
+    expect(moth.dialog).not_to_contain_text("Other")
+    moth.submit()
+    moth.prompt.locator('[data-count="hits=1"]').tap()
+    expect(moth.page.locator(".sheet .track", has_text="Stun")).to_contain_text("3/10")
+    assert server.guest("Other").get("/dialogs/campaigns/night/own/hit").status_code == 404

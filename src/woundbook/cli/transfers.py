@@ -1,6 +1,8 @@
 """`woundbook import` and `woundbook export`."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -55,13 +57,13 @@ def import_(
 
     # A new campaign is made only once all is known to be well.
     there = into if into is not None and campaign_path(into).exists() else None
-    with Table(there, create=False, asks=False, shelf=shelf) as table:
+    with Table(there, create=False, asks=False, shelf=shelf) as table, _naming_the_options():
         found = importers.preview(
             read, table, rules, "update" if update else "add" if add else None
         )
     characters = found.characters
     if keep is not None:
-        with Table(keep, asks=False, shelf=shelf) as table:
+        with Table(keep, asks=False, shelf=shelf) as table, _naming_the_options():
             found.send(table)
             characters = table.characters
     if as_json:
@@ -70,13 +72,20 @@ def import_(
     return click.echo(_drawn(found, keep))
 
 
+@contextmanager
+def _naming_the_options() -> Iterator[None]:
+    try:
+        yield
+    except importers.NoGame as refusal:
+        raise Invalid(f"{refusal}, with --rules") from None
+    except importers.SameName as refusal:
+        raise Illegal(f"{refusal} (--update, --add)") from None
+
+
 def _read(file: str) -> File:
-    """Just enough is read to tell that a file is past the limits."""
     try:
         with click.open_file(file, "rb") as stream:
-            data = stream.read(importers.MAX_IMPORT + 1)
-            if archive.is_archive(data):
-                data += stream.read(archive.MAX_ARCHIVE)
+            data = importers.read(stream)
     except OSError as error:
         raise Unusable(f"cannot read {file}: {error.strerror}") from None
     return "<stdin>" if file == "-" else file, data

@@ -4,6 +4,8 @@ import re
 import sys
 from datetime import datetime, timedelta
 
+from msgspec import Struct
+
 from woundbook.engine import Who
 from woundbook.errors import Invalid
 from woundbook.journal.table import Table
@@ -13,32 +15,44 @@ BREAK = timedelta(hours=6)
 """A pause that long ends an evening."""
 
 
-def as_markdown(table: Table, title: str, evening: int | None, viewer: Who) -> str:
-    evenings = _evenings(table.log(sys.maxsize, viewer))
-    if evening is not None and evenings:
-        if not 1 <= evening <= len(evenings):
-            raise Invalid(f"there is no evening {evening}: this campaign has had {len(evenings)}")
-        evenings = [evenings[-evening]]
-    paragraphs = [f"# {_escaped(title)}"]
-    for entries in evenings:
-        paragraphs.append(
-            f"## {_time(entries[0]):%A %Y-%m-%d, %H:%M} to {_time(entries[-1]):%H:%M}"
+class Evening(Struct, frozen=True):
+    title: str
+    entries: range
+
+
+def evenings(table: Table) -> list[Evening]:
+    """Oldest first. They are the GM's, so that a number means the same one for every viewer."""
+    runs: list[list[Logged]] = []
+    for entry in table.log(sys.maxsize):
+        if not runs or _time(entry) - _time(runs[-1][-1]) >= BREAK:
+            runs.append([])
+        runs[-1].append(entry)
+    return [
+        Evening(
+            f"{_time(run[0]):%A %Y-%m-%d, %H:%M} to {_time(run[-1]):%H:%M}",
+            range(run[0].number, run[-1].number + 1),
         )
-        paragraphs += map(_entry, entries)
+        for run in runs
+    ]
+
+
+def as_markdown(table: Table, title: str, evening: int | None, viewer: Who) -> str:
+    with table.reading():
+        chosen = evenings(table)
+        seen = {entry.number: entry for entry in table.log(sys.maxsize, viewer)}
+    if evening is not None and chosen:
+        if not 1 <= evening <= len(chosen):
+            raise Invalid(f"there is no evening {evening}: this campaign has had {len(chosen)}")
+        chosen = [chosen[-evening]]
+    paragraphs = [f"# {_escaped(title)}"]
+    for each in chosen:
+        paragraphs.append(f"## {each.title}")
+        paragraphs += [_entry(seen[number]) for number in each.entries if number in seen]
     return "\n\n".join(paragraphs) + "\n"
 
 
 def _time(entry: Logged) -> datetime:
     return datetime.fromisoformat(entry.at).astimezone()
-
-
-def _evenings(log: list[Logged]) -> list[list[Logged]]:
-    evenings: list[list[Logged]] = []
-    for entry in log:
-        if not evenings or _time(entry) - _time(evenings[-1][-1]) >= BREAK:
-            evenings.append([])
-        evenings[-1].append(entry)
-    return evenings
 
 
 def _entry(entry: Logged) -> str:

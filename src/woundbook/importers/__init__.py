@@ -1,14 +1,15 @@
 """Characters from other tools' files. A file is its name and its bytes."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import IO, Any
 
 from msgspec import Struct
 
-from woundbook.errors import Illegal, Invalid
+from woundbook.errors import Illegal, Invalid, either
 from woundbook.importers.arrival import Source, blaming, plain_text
 from woundbook.importers.formats import MAX_IMPORT, recognize
-from woundbook.importers.planning import Existing, Plan, Planned
+from woundbook.importers.planning import Choice, Existing, Plan, Planned, SameName
+from woundbook.journal.archive import MAX_ARCHIVE, is_archive
 from woundbook.journal.table import Table
 from woundbook.shelf import game, game_names
 from woundbook.table.calls import MAX_COMMANDS
@@ -16,9 +17,25 @@ from woundbook.table.language import MAX_LINE, sentences
 from woundbook.table.replies import Reply
 from woundbook.table.state import State
 
-__all__ = ["MAX_IMPORT", "Existing", "File", "Planned", "Preview", "bring_in", "preview"]
+__all__ = [
+    "MAX_IMPORT",
+    "Choice",
+    "Existing",
+    "File",
+    "NoGame",
+    "Planned",
+    "Preview",
+    "SameName",
+    "bring_in",
+    "preview",
+    "read",
+]
 
 File = tuple[str, bytes]
+
+
+class NoGame(Invalid):
+    """The user must say which game the files are for."""
 
 
 class Preview(Struct, frozen=True):
@@ -36,13 +53,20 @@ class Preview(Struct, frozen=True):
 
     def send(self, table: Table, sender: str = "", request: str | None = None) -> Reply:
         """Make it so, as one entry, at the table that it was just made for."""
+        return table.send_worked_out(self._decided, sender=sender, request=request)
+
+    def _decided(self) -> str:
         if names := self.undecided:
             shown = ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
-            raise Illegal(
-                f"the campaign already has {shown}: choose to update them (--update),"
-                " or to add the new ones beside them (--add)"
-            )
-        return table.send(self.line, sender=sender, request=request) if self.line else Reply()
+            advice = "choose to update them, or to add the new ones beside them"
+            raise SameName(f"the campaign already has {shown}: {advice}", names[0])
+        return self.line
+
+
+def read(stream: IO[bytes]) -> bytes:
+    """A file's bytes, or just enough of them to tell that it is past its limit."""
+    data = stream.read(MAX_IMPORT + 1)
+    return data + stream.read(MAX_ARCHIVE) if is_archive(data) else data
 
 
 def preview(
@@ -90,7 +114,9 @@ def bring_in(
     request: str | None = None,
 ) -> Reply:
     """Import all the files as one entry, or refuse and import none."""
-    return preview(files, table, rules, existing).send(table, sender, request)
+    return table.send_worked_out(
+        lambda: preview(files, table, rules, existing)._decided(), sender=sender, request=request
+    )
 
 
 def _game_for(
@@ -114,10 +140,8 @@ def _game_for(
                 f"this campaign is {state.rules.game.title}, not {asked.rules.game.title}"
             )
     if state.chosen is None:
-        games = "|".join(game_names())
-        raise Invalid(
-            f"{sources[0][0]}: it does not say which game it is for: give --rules {games}"
-        )
+        games = either(game_names())
+        raise NoGame(f"{sources[0][0]}: it does not say which game it is for: choose {games}")
     for name, source in sources:
         if source.game not in (None, state.rules.game.name):
             theirs, ours = game(source.game or "").title, state.rules.game.title

@@ -1,6 +1,6 @@
 """Turns arrivals into one line of commands, which is tried out on a copy of the table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from random import Random
@@ -22,10 +22,18 @@ from woundbook.table.play import Play
 from woundbook.table.state import State
 
 Choice = Literal["update", "add"]
-Existing = Choice | Mapping[str, Choice] | None
+Existing = Choice | Mapping[str, Choice] | Callable[[str], Choice | None] | None
 """What to do about a name that is already there: for all of them, or name by name."""
 LONGEST_NAME = MAX_NAME - 5
 """Leaves room for a number."""
+
+
+class SameName(Illegal):
+    """The user must say what is to be done about that `name`."""
+
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message)
+        self.name = name
 
 
 class Planned(Struct, frozen=True):
@@ -36,6 +44,8 @@ class Planned(Struct, frozen=True):
     """Its names at the table."""
     source: str
     format: str
+    namesakes: int
+    """How many of its names the table has already."""
     action: Literal["add", "update", "undecided"]
     read: dict[str, str]
     """The keys of `add`, but for those that say only that something is absent."""
@@ -64,14 +74,15 @@ class Plan:
         if len(name) > (MAX_NAME if arrival.count == 1 else LONGEST_NAME):
             name = name[:LONGEST_NAME].rstrip()
             arrival.assumed.append("the name is cut short")
-        choice = self.existing.get(name) if isinstance(self.existing, Mapping) else self.existing
+        choose = self.existing.get if isinstance(self.existing, Mapping) else self.existing
+        choice = choose(name) if callable(choose) else choose
         if choice not in ("update", "add", None):
             raise Invalid(f"a name that is already there takes update or add, not {choice!r}")
         namesakes = self._namesakes(name, arrival.count)
         updated = namesakes if choice == "update" else []
         again = folded(name) in self._brought if arrival.count == 1 else bool(updated)
         if again and folded(name) in self._brought and choice != "add":
-            raise Illegal(f"{name} comes twice: rename one, or choose to add both (--add)")
+            raise SameName(f"{name} comes twice: rename one, or choose to add both", name)
         self._brought.add(folded(name))
 
         read = _words(arrival.stats)
@@ -97,6 +108,7 @@ class Plan:
             tuple(names),
             source,
             format,
+            len(namesakes),
             (choice or "undecided") if namesakes else "add",
             _notable(read, self.state.rules),
             weapons,

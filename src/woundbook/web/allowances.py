@@ -4,6 +4,8 @@ import asyncio
 import time
 
 MAX_BODY, MAX_GUEST_BODY = 4_000_000, 20_000
+MAX_UPLOAD = 251_000_000
+"""Room for the biggest campaign, and the form around it."""
 MAX_RATE, MAX_GUEST_RATE = 30_000, 1_200
 """Requests in a minute."""
 MAX_STREAMS = 24
@@ -16,6 +18,7 @@ class Allowance:
 
     def __init__(self, for_the_gm: bool) -> None:
         self.max_body = MAX_BODY if for_the_gm else MAX_GUEST_BODY
+        self.max_upload = MAX_UPLOAD if for_the_gm else MAX_GUEST_BODY
         self.rate = MAX_RATE if for_the_gm else MAX_GUEST_RATE
         self.turns = asyncio.Semaphore(AT_ONCE if for_the_gm else GUEST_AT_ONCE)
         self.streams = 0

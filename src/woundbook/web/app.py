@@ -11,14 +11,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from woundbook.errors import Illegal, Refused, Unmet, Unusable
-from woundbook.web import dialogs, pages
-from woundbook.web.api import campaigns, odds, playing, sharing
+from woundbook.web import dialogs, files, pages
+from woundbook.web.api import campaigns, exporting, importing, odds, playing, sharing
 from woundbook.web.api.replying import SCHEMAS, Refusal, as_json, wants_html
 from woundbook.web.drawing import page
 from woundbook.web.guard import Guard
 from woundbook.web.visits import Site
 
-ROUTERS = (campaigns, playing, odds, sharing, pages, dialogs)
+ROUTERS = (campaigns, playing, odds, importing, exporting, sharing, pages, files, dialogs)
 DESCRIPTION = (
     "Damage, armor, injuries, dying and recovery for tabletop RPGs. Every route needs a key, and"
     " tells its holder only what they may see."

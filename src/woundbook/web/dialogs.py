@@ -11,7 +11,7 @@ from woundbook.web import forms
 from woundbook.web.api.playing import MAX_LOG
 from woundbook.web.choosing import choices
 from woundbook.web.drawing import page
-from woundbook.web.visits import GMVisit, TheGM
+from woundbook.web.visits import GMVisit, PlayingVisit, TheGM
 
 router = APIRouter(include_in_schema=False, prefix="/dialogs")
 About = Annotated[tuple[int, ...], Query()]
@@ -37,6 +37,16 @@ def command_form(word: str, visit: GMVisit, who: About = ()) -> Response:
         raise unknown("command", word, commands)
     given = forms.aimed_at(state, commands[word], [Who(each) for each in who])
     return page("dialogs/command.html", form=forms.form_for(state, commands[word], given))
+
+
+@router.get("/campaigns/{campaign}/own/{word}")
+def own_command_form(word: str, visit: PlayingVisit) -> Response:
+    state = visit.room.table.state
+    commands = {command.word: command for command in forms.for_players(state)}
+    if word not in commands or visit.viewer not in state.cast:
+        raise HTTPException(404, "your character has no such action")
+    form = forms.own_form(state, commands[word], state.world.seat(visit.viewer))
+    return page("dialogs/command.html", form=form)
 
 
 @router.get("/campaigns/{campaign}/log")

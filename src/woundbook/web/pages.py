@@ -28,6 +28,7 @@ TABS = {
     "/odds": "Odds",
     "/players": "Players",
     "/rules": "Rules",
+    "/files": "Files",
 }
 """The pages of a campaign, by the end of their address."""
 

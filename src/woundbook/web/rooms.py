@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from msgspec import Struct
 
 from woundbook.errors import Illegal, Refused
-from woundbook.journal import folders
+from woundbook.journal import archive, folders
 from woundbook.journal.table import Table
 from woundbook.shelf import Shelf
 from woundbook.table.replies import Reply
@@ -76,17 +76,18 @@ class Rooms:
 
     def create(self, name: str, script: Script) -> Room:
         """A script that is refused leaves no file behind."""
-        path = folders.named_campaign(name)
         with Table(shelf=self.shelf) as rehearsal:
             rehearsal.set_up(script)
+            return self.restore(name, archive.read(archive.write(rehearsal), name, self.shelf))
+
+    def restore(self, name: str, campaign: archive.Checked) -> Room:
+        path = folders.named_campaign(name)
         with self._lock:
             if self._path(name).exists():
                 raise Illegal(f"there is already a campaign named {name}")
             if gone := self._open.pop(path.absolute(), None):
                 gone.table.close()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with Table(path, shelf=self.shelf) as table:
-                table.set_up(script)
+            campaign.save(path)
         return self.named(name)
 
     def summaries(self) -> list[Summary]:

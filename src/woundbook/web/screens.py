@@ -68,7 +68,8 @@ def guest(view: View, state: State, viewer: Who) -> Regions:
     own = {}
     if viewer in state.cast:
         card = views.card(state, viewer, viewer, detail=True)
-        own["own"] = kept_part("sheet.own", card, _own_offers(state, card))
+        words = tuple(command.word for command in forms.for_players(state))
+        own["own"] = kept_part("sheet.own", card, _own_offers(card, words), words)
     return frame(view, state, viewer) | {
         "own": own,
         "order": dict(_order(_cards(view), viewer)),
@@ -130,9 +131,8 @@ def _afterthought(
         yield "afterthought", kept_part("hit.afterthought", last.number, last.line, options)
 
 
-def _own_offers(state: State, card: Card) -> tuple[Offer, ...]:
+def _own_offers(card: Card, allowed: Sequence[str]) -> tuple[Offer, ...]:
     """Those that a player may send: for their own character, with nobody else's help."""
-    allowed = {word for word, command in state.rules.commands.items() if command.for_players}
     return tuple(
         o for o in card.offers if o.line.split()[0] in allowed and o.helper in ("", card.name)
     )

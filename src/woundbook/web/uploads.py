@@ -1,28 +1,29 @@
 """Files that the GM sends, which may be bigger than other requests."""
 
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
 
-from fastapi import Depends, Request
+from fastapi import Request, Response, UploadFile
+from fastapi.routing import APIRoute
 
-from woundbook.web.visits import TheGM
+from woundbook import importers
 
-FILE_AS_BODY = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
-"""The `openapi_extra` of a route that takes an upload."""
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
-def upload(limit: int) -> Any:
-    """For a route's `Annotated[bytes, upload(limit)]`: the whole body, read once the key is good.
+class UploadRoute(APIRoute):
+    """FastAPI reads a body before any dependency runs, so the limit is raised out here."""
 
-    The route can have no other body, since FastAPI would read that before any key is checked.
-    """
+    def get_route_handler(self) -> Handler:
+        handle = super().get_route_handler()
 
-    async def read(gm: TheGM, request: Request) -> bytes:
-        request.state.max_body = limit
-        return await request.body()
+        async def handle_with_more_room(request: Request) -> Response:
+            request.state.max_body = request.state.allowance.max_upload
+            return await handle(request)
 
-    return Depends(read)
+        return handle_with_more_room
+
+
+def contents(uploads: Iterable[UploadFile]) -> list[importers.File]:
+    """A file's name is only what messages call it."""
+    return [((each.filename or "file")[-200:], importers.read(each.file)) for each in uploads]

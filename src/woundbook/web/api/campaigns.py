@@ -12,8 +12,8 @@ from woundbook.errors import Invalid
 from woundbook.table.language import sentences
 from woundbook.table.scripts import Script
 from woundbook.web.api.replying import as_json, gives
-from woundbook.web.rooms import Summary
-from woundbook.web.visits import AnyVisitor, TheGM, url_of
+from woundbook.web.rooms import Room, Summary
+from woundbook.web.visits import AnyVisitor, TheGM, Visitor, url_of
 
 router = APIRouter(prefix="/api", tags=["Campaigns"])
 
@@ -56,7 +56,10 @@ def create_campaign(new: NewCampaign, gm: TheGM) -> Response:
     if bool(new.demo) == bool(sentences(new.line)):
         raise Invalid("a campaign starts with either a line, such as `rules red`, or a demo")
     script = Script(shelf.game(new.demo).demo if new.demo else new.line, new.name)
-    room = gm.site.rooms.create(new.name, script)
+    return made(gm, gm.site.rooms.create(new.name, script))
+
+
+def made(gm: Visitor, room: Room) -> Response:
     # A deleted campaign of the same name may have left keys behind.
     gm.site.keys.revoke(lambda grant: grant.campaign == str(room.path))
     return as_json(Made(room.name, url_of(room.name)), 201)

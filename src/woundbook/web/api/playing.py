@@ -3,7 +3,6 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from fastapi.responses import StreamingResponse
 from msgspec import Struct
 from pydantic import BaseModel, Field
 
@@ -13,7 +12,7 @@ from woundbook.table import views
 from woundbook.table.completion import complete
 from woundbook.table.language import sentences
 from woundbook.table.replies import Card, Logged, Reply
-from woundbook.web.api.replying import as_asked, as_json, gives
+from woundbook.web.api.replying import as_asked, as_json, gives, gives_as
 from woundbook.web.moments import View, look
 from woundbook.web.streams import follow
 from woundbook.web.visits import AnyVisit, PlayingVisit
@@ -21,13 +20,6 @@ from woundbook.web.visits import AnyVisit, PlayingVisit
 MAX_LOG = 2000
 
 router = APIRouter(prefix="/api/campaigns/{campaign}", tags=["The table"])
-EVENTS: dict[int | str, dict[str, Any]] = {
-    200: {
-        "description": "A stream",
-        "content": {"text/event-stream": {"schema": {"type": "string"}}},
-    },
-    "4XX": gives(View)["responses"]["4XX"],
-}
 Once = Annotated[
     str | None,
     Field(max_length=100, description="Any id of your own. Sent again, it is not played again."),
@@ -118,7 +110,7 @@ def complete_line(visit: AnyVisit, typed: str = "") -> Response:
     return as_json(Completions(*complete(visit.room.table.state, typed, visit.viewer)))
 
 
-@router.get("/events", response_class=StreamingResponse, responses=EVENTS)
+@router.get("/events", **gives_as("A stream", {"text/event-stream": {}}))
 def follow_events(visit: AnyVisit, request: Request) -> Response:
     """Server-sent events: `state` at once and after each change, `alive` while nothing happens,
     and `revoked` if the key is. The data of `state` is what `/state` gives."""

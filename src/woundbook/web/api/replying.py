@@ -1,5 +1,6 @@
 """Replies are msgspec's structs, which FastAPI can neither encode nor describe by itself."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -19,15 +20,25 @@ class Refusal(msgspec.Struct, frozen=True):
 
 def gives(kind: Any, status: int = 200) -> dict[str, Any]:
     """The arguments that tell a route's decorator what it replies with."""
-    (reply, refusal), named = msgspec.json.schema_components(
-        [kind, Refusal], ref_template="#/components/schemas/{name}"
+    return gives_as("Done", _json_of(kind), status)
+
+
+def gives_as(meaning: str, content: Mapping[str, Any], status: int = 200) -> dict[str, Any]:
+    """The same for any reply. `content` describes each media type that it may have."""
+    responses = {
+        status: {"description": meaning, "content": content},
+        "4XX": {"description": "Refused", "content": _json_of(Refusal)},
+        503: {"description": "A file cannot be used", "content": _json_of(Refusal)},
+    }
+    return {"status_code": status, "responses": responses, "response_class": Response}
+
+
+def _json_of(kind: Any) -> dict[str, Any]:
+    (schema,), named = msgspec.json.schema_components(
+        [kind], ref_template="#/components/schemas/{name}"
     )
     SCHEMAS.update(named)
-    responses = {
-        code: {"description": meaning, "content": {"application/json": {"schema": schema}}}
-        for code, meaning, schema in ((status, "Done", reply), ("4XX", "Refused", refusal))
-    }
-    return {"status_code": status, "responses": responses, "response_model": None}
+    return {"application/json": {"schema": schema}}
 
 
 def as_json(value: object, status: int = 200) -> Response:

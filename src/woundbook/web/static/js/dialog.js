@@ -31,7 +31,11 @@ export async function openDialog(address) {
   if (selected && !url.searchParams.has("who")) {
     for (const who of selected.split(" ")) url.searchParams.append("who", who);
   }
-  fill(parse(await call("GET", url)));
+  const content = parse(await call("GET", url));
+  // What only some dialogs need is loaded when one of them opens.
+  const needs = one("[data-needs]", content)?.dataset.needs;
+  if (needs) await import(`./${needs}.js`);
+  fill(content);
 }
 
 on("click", "[data-closes]", () => dialog.close());

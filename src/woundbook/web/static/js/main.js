@@ -12,5 +12,17 @@ on("click", "[data-print]", () => print());
 // The GM's key is in a cookie by now, and has no business in the address bar of a shared screen.
 if (!key && location.pathname === "/") history.replaceState(null, "", campaign ?? "/");
 
+// Files that are dropped on any of the GM's pages are imported, as is a roster that is pasted.
+for (const type of key ? [] : ["dragover", "drop", "paste"]) {
+  addEventListener(type, (event) => {
+    const data = event.dataTransfer ?? event.clipboardData;
+    const [files, text] = [[...data.files], type === "paste" ? data.getData("text").trim() : ""];
+    const pasted = /\n|^[{<]/.test(text) && !event.target.closest?.("input:not(#damage), textarea");
+    if (event.defaultPrevented || !(text ? pasted : data.types.includes("Files"))) return;
+    event.preventDefault();
+    import("./importing.js").then((importing) => importing[type](files, text));
+  });
+}
+
 if (campaign) import("./live.js");
 if (campaign && !key) import("./bar.js");

@@ -1,0 +1,48 @@
+"""Letting everything out: a campaign's exports, and the bestiary."""
+
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+
+from woundbook import exporters
+from woundbook.engine import GM, Who
+from woundbook.errors import Invalid
+from woundbook.journal import bestiary
+from woundbook.table.views import ONLOOKER
+from woundbook.web.api.replying import as_json, gives, gives_as
+from woundbook.web.visits import GMVisit
+
+router = APIRouter(prefix="/api/campaigns/{campaign}", tags=["Exporting"])
+FILES: dict[str, Any] = {kind.partition(";")[0]: {} for kind in exporters.MEDIA_TYPES.values()}
+Evening = Annotated[
+    int, Query(ge=0, description="Of the log: 1 is the last, 2 the one before, and 0 all of them")
+]
+SeenBy = Annotated[
+    int, Query(description="Of the log: only what this character's player saw, or with -2 anyone")
+]
+
+
+@router.get("/export", **gives_as("A file", FILES))
+def export_campaign(
+    visit: GMVisit,
+    format: Literal["json", "csv", "md", "woundbook"] = "json",
+    evening: Evening = 1,
+    who: SeenBy = GM,
+) -> Response:
+    """All of it (`json`), its roster (`csv`), its log (`md`) or its own file (`woundbook`)."""
+    table = visit.room.table
+    if format != "md" and (evening, who) != (1, GM):
+        raise Invalid("`evening` and `who` are only for the log, whose format is md")
+    if who not in (GM, ONLOOKER, *table.state.cast):
+        raise Invalid("there is no such character")
+    file = exporters.export(table, format, evening or None, Who(who))
+    saving = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
+    return Response(file.data, headers=saving, media_type=file.media_type)
+
+
+@router.get("/bestiary", **gives(dict[str, dict[str, Any]]))
+def read_bestiary(visit: GMVisit) -> Response:
+    """The keys of this game's templates, by name. The lines `keep`, `forget` and `add` use them."""
+    kept = bestiary.gathered(visit.room.table.state.rules)
+    return as_json({seat.name: kept.facts(seat.who) for seat in kept.world.seats})

@@ -1,0 +1,148 @@
+"""Bringing in characters, or a whole campaign."""
+
+from collections import defaultdict
+from pathlib import PurePath
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response, UploadFile
+from msgspec import Struct
+from pydantic import BaseModel, Field
+
+from woundbook import importers
+from woundbook.errors import Invalid
+from woundbook.importers import Choice, Existing, File, Preview, SameName
+from woundbook.journal import archive, folders
+from woundbook.journal.table import Table
+from woundbook.shelf import Shelf
+from woundbook.table.replies import Reply
+from woundbook.table.scripts import Script
+from woundbook.web.api.campaigns import Made, made
+from woundbook.web.api.playing import Once
+from woundbook.web.api.replying import as_asked, as_json, gives, wants_html
+from woundbook.web.drawing import page
+from woundbook.web.uploads import UploadRoute, contents
+from woundbook.web.visits import GMVisit, TheGM
+
+router = APIRouter(prefix="/api", tags=["Importing"], route_class=UploadRoute)
+AS_A_FORM = Form(media_type="multipart/form-data")
+
+
+class Files(BaseModel, extra="forbid"):
+    files: list[UploadFile] = Field(min_length=1, description="Each is known by what is in it")
+    rules: str = Field(
+        "", description="The game, if neither file nor campaign says", examples=["red +handbook"]
+    )
+    existing: Literal["", "update", "add"] = Field(
+        "", description="What to do about a name that is already there"
+    )
+    update: list[str] = Field([], description="Names to update, whatever `existing` says")
+    add: list[str] = Field([], description="Names to add beside their namesakes, likewise")
+
+    @property
+    def choices(self) -> Existing:
+        if both := set(self.update) & set(self.add):
+            raise Invalid(f"{min(both)[:60]} cannot be both updated and added")
+        chosen: dict[str, Choice | None] = defaultdict(lambda: self.existing or None)
+        chosen.update(dict.fromkeys(self.update, "update"))
+        chosen.update(dict.fromkeys(self.add, "add"))
+        return chosen.__getitem__
+
+
+class Import(Files):
+    request: Once = None
+
+
+class NewImport(Files):
+    name: str = Field(description="The new campaign's", examples=["Night City"])
+
+
+class Whole(Struct, frozen=True):
+    """An exported campaign. It is read-only while any house rule is `missing`."""
+
+    rules: str
+    party: tuple[str, ...]
+    characters: int
+    entries: int
+    missing: tuple[str, ...]
+
+
+class Found(Struct, frozen=True):
+    """Either a `whole` campaign or `characters` to start one with, and a `name` that is free."""
+
+    name: str
+    whole: Whole | None = None
+    characters: Preview | None = None
+
+
+@router.post("/campaigns/{campaign}/imports/preview", **gives(Preview))
+def preview_import(form: Annotated[Files, AS_A_FORM], visit: GMVisit, request: Request) -> Response:
+    """What would be read, assumed and left out. Nothing changes."""
+    try:
+        found = importers.preview(contents(form.files), visit.room.table, form.rules, form.choices)
+    except SameName as twice:
+        return _offer_both(request, twice)
+    return as_asked(request, found, "import/characters.html")
+
+
+@router.post("/campaigns/{campaign}/imports", **gives(Reply))
+async def import_characters(form: Annotated[Import, AS_A_FORM], visit: GMVisit) -> Response:
+    """Import all the files as one entry, which `undo` takes back, or refuse and import none."""
+
+    def bring_in(table: Table) -> Reply:
+        files, choices = contents(form.files), form.choices
+        return importers.bring_in(
+            files, table, form.rules, choices, sender="browser", request=form.request
+        )
+
+    return as_json(await visit.room.change(bring_in))
+
+
+@router.post("/imports/preview", **gives(Found))
+def preview_campaign(form: Annotated[Files, AS_A_FORM], gm: TheGM, request: Request) -> Response:
+    """What a new campaign would be made of. Nothing changes."""
+    files = contents(form.files)
+    try:
+        start = _start(files, form, gm.site.rooms.shelf)
+    except SameName as twice:
+        return _offer_both(request, twice)
+    if isinstance(start, Preview):
+        found = Found(folders.unused_name("New campaign"), characters=start)
+    else:
+        found = Found(_name_after(files[0][0]), _at_a_glance(start))
+    return as_asked(request, found, "import/campaign.html")
+
+
+@router.post("/imports", **gives(Made, 201))
+def import_campaign(form: Annotated[NewImport, AS_A_FORM], gm: TheGM) -> Response:
+    """Make a campaign from one that was exported as JSON, or from characters' files."""
+    rooms = gm.site.rooms
+    start = _start(contents(form.files), form, rooms.shelf)
+    if isinstance(start, Preview):
+        return made(gm, rooms.create(form.name, Script(start.line, form.name)))
+    return made(gm, rooms.restore(form.name, start))
+
+
+def _start(files: list[File], form: Files, shelf: Shelf) -> archive.Checked | Preview:
+    (name, data), *others = files
+    if not others and archive.is_archive(data):
+        return archive.read(data, name, shelf)
+    with Table(shelf=shelf) as blank:
+        return importers.preview(files, blank, form.rules, form.choices)
+
+
+def _offer_both(request: Request, twice: SameName) -> Response:
+    if not wants_html(request):
+        raise twice
+    return page("import/twice.html", twice=twice)
+
+
+def _name_after(file: str) -> str:
+    stem = PurePath(file).stem[:50]
+    return folders.unused_name(stem if folders.CAMPAIGN_NAME.fullmatch(stem) else "Imported")
+
+
+def _at_a_glance(checked: archive.Checked) -> Whole:
+    state = checked.state
+    party = tuple(seat.name for seat in state.world.seats if seat.pc)
+    rules = str(state.chosen or "")
+    return Whole(rules, party, len(state.cast), len(checked.entries), checked.missing)
