@@ -17,8 +17,9 @@ from woundbook.dice import TooBig
 from woundbook.errors import Unusable
 from woundbook.odds.memo import Memo
 from woundbook.playtest.bulk.batch import Batch
-from woundbook.playtest.bulk.lookups import Troops
-from woundbook.playtest.fighting.battle import Battle
+from woundbook.playtest.bulk.lookups import Lookups
+from woundbook.playtest.bulk.packing import Packing
+from woundbook.playtest.fighting.battle import Battle, Tick
 from woundbook.playtest.fighting.one_fight import OneFight
 from woundbook.playtest.fighting.tally import Tally
 from woundbook.shelf import Shelf
@@ -35,6 +36,10 @@ class Job(Struct, frozen=True):
     number: int
     most_rounds: int
     followed: int
+    """Recovery is followed in only the first so many."""
+
+    def dice(self) -> np.random.Generator:
+        return np.random.default_rng([self.seed, self.number])
 
 
 def recoveries(fights: int) -> int:
@@ -54,36 +59,37 @@ def jobs_for(state: State, fights: int, seed: int, most_rounds: int) -> Iterator
 class Player(local):
     """Keeps what one batch has learnt for the next, separately in each thread."""
 
-    troops: Troops | None = None
+    _lookups: Lookups | None = None
 
-    def play(
-        self, state: State, job: Job, tick: Callable[[float], None] = lambda share: None
-    ) -> Tally:
+    def play(self, state: State, job: Job, tick: Tick = lambda share: None) -> Tally:
         # What was being learnt when a batch was interrupted must not be used again.
-        troops, self.troops = self.troops, None
-        cast = [state.cast[who] for who in state.world.cast]
-        if troops is None or troops.memo.rules is not state.rules or _codes(troops) > MOST_CODES:
-            troops = Troops(Memo(state.rules), cast)
-        elif troops.cast != cast:
-            troops = Troops(troops.memo, cast)
+        lookups, self._lookups = self._lookups_for(state), None
         # Once it has freed a block this big, glibc keeps memory between steps, which is faster.
         np.empty(30_000_000, np.uint8)
-        rng = np.random.default_rng([job.seed, job.number])
-        batch = Batch(troops, state.world, troops.muster(job.fights), rng)
+        batch = Batch.mustered(lookups, state.world, job.fights, job.dice())
         try:
             tally = Battle(state, batch, tick).play(job.most_rounds, job.followed)
         except TooBig:  # Some dice can fall in too many ways to list, but they can be thrown.
             return one_by_one(state, job, tick)
-        self.troops = troops
+        self._lookups = lookups
         return tally
+
+    def _lookups_for(self, state: State) -> Lookups:
+        cast = [state.cast[who] for who in state.world.cast]
+        if self._lookups is not None:
+            memo = self._lookups.packing.memo
+            if memo.rules is state.rules and sum(map(len, memo.codes)) <= MOST_CODES:
+                same_cast = self._lookups.packing.cast == cast
+                return self._lookups if same_cast else Lookups(Packing(memo, cast))
+        return Lookups(Packing(Memo(state.rules), cast))
 
 
 _worker = Player()
 
 
-def one_by_one(state: State, job: Job, tick: Callable[[float], None] = lambda share: None) -> Tally:
+def one_by_one(state: State, job: Job, tick: Tick = lambda share: None) -> Tally:
     def tallies() -> Iterator[Tally]:
-        seeds = np.random.default_rng([job.seed, job.number]).integers(2**62, size=job.fights)
+        seeds = job.dice().integers(2**62, size=job.fights)
         for done, seed in enumerate(seeds.tolist()):
             yield Battle(state, OneFight(state, seed)).play(job.most_rounds, done < job.followed)
             tick(done / job.fights)
@@ -135,10 +141,6 @@ def play_all(
     finally:
         for future in running:
             future.cancel()
-
-
-def _codes(troops: Troops) -> int:
-    return sum(map(len, troops.memo.codes))
 
 
 def _scaled(tick: Callable[[float], None], fights: int, share: float) -> None:

@@ -12,8 +12,7 @@ from pathlib import Path
 from random import SystemRandom
 
 from woundbook.errors import Invalid
-from woundbook.playtest.fighting.battle import Battle
-from woundbook.playtest.fighting.one_fight import OneFight
+from woundbook.playtest.fighting.sample import sample_fight
 from woundbook.playtest.jobs import Job, jobs_for, play_all, recoveries
 from woundbook.playtest.results.comparison import Comparison, compared
 from woundbook.playtest.results.report import OF_A_CHARACTER, OF_A_SIDE, Report, report_of
@@ -94,11 +93,7 @@ class Lab:
     def sample(self, source: Source, rules: str = "") -> Reply:
         """The log of one fight and its aftermath, played at a table."""
         state = set_up(source, self.shelf, self.seed, rules).state
-        table = OneFight(state, self.seed)
-        battle = Battle(state, table, self.progress)
-        battle.fight(self.rounds)
-        battle.aftermath()
-        return Reply(tuple(table.said))
+        return sample_fight(state, self.seed, self.rounds, lambda share: self.progress(0))
 
     def _reports(self, scenarios: Iterable[Scenario], count: int) -> list[Report]:
         started: list[Scenario] = []

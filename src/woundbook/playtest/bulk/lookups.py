@@ -4,25 +4,21 @@ That is learnt by the memo of exact odds. In front of it, each lookup has a hash
 on only the bits that it reads, so that it costs the same however many fields it uses.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from woundbook.engine import Character
 from woundbook.engine.arena import Ask
 from woundbook.odds.columns import Column, Ints, distinct, full, highest, part
 from woundbook.odds.effects import Effects
-from woundbook.odds.memo import Memo
 from woundbook.odds.tracking import ORDER, Lookup
 from woundbook.playtest.bulk.hashing import ODD, HashTable, Keys
 from woundbook.playtest.bulk.packing import WORD_BITS, Masks, Packing
 
 NO_MARKS = np.zeros(0, np.int32)
 FEW = 50
-MOST_VITALITY = 200
-"""With more, few cells are alike, so it does not pay to work out every result of a hit on each."""
+"""More missing cells than this are first sifted for those that are alike."""
 
 
 class Known:
@@ -34,24 +30,21 @@ class Known:
         """In place of the table, if no cell differs in those fields."""
 
 
-class Troops(Packing):
-    """What is learnt outlasts a muster."""
-
-    def __init__(self, memo: Memo, cast: Sequence[Character]) -> None:
-        super().__init__(memo, cast)
-        self.cast = cast
-        self.takes_shortcuts = max(c.vitality for c in cast) <= MOST_VITALITY
+class Lookups:
+    def __init__(self, packing: Packing) -> None:
+        self.packing = packing
         self._known: dict[Lookup, Known] = {}
         self._marks: dict[Effects, NDArray[Any]] = {}
         self._salts = np.zeros(1, np.uint64)
 
     def forget(self) -> None:
-        super().forget()
+        self.packing.forget()
         self._known, self._marks = {}, {}
 
     def find(self, lookup: Lookup, cells: Ints, order: Column = 0) -> Column:
+        """As `lookup.find`. `order` says which step of a rule each cell is given."""
         known = self._known.get(lookup)
-        if known is not None and known.masks is self.masks(known.fields):
+        if known is not None and known.masks is self.packing.masks(known.fields):
             if known.masks or not isinstance(order, int):
                 return self._look_up(lookup, known, cells, order)
             if order in known.by_order:
@@ -61,10 +54,10 @@ class Troops(Packing):
 
     def answers(self, ask: Ask[Any], cells: Ints) -> tuple[Column, list[Any], int]:
         """A code for each cell, the values of the codes, and the fields that they depend on."""
-        function = self.memo.functions[self.memo.slot_of(ask)]
+        function = self.packing.memo.functions[self.packing.memo.slot_of(ask)]
         codes = self.find(function, cells)
         if np.count_nonzero(codes) < np.size(codes):
-            self.memo.asked(self.view(cells), ask)  # It raises whatever went wrong.
+            self.packing.memo.asked(self.packing.view(cells), ask)  # It raises whatever went wrong.
         return codes, function.codes.seen, self._known[function].fields
 
     def numbers(self, ask: Ask[int], cells: Ints, kind: type = np.int16) -> tuple[Ints, int]:
@@ -100,13 +93,13 @@ class Troops(Packing):
         return found
 
     def _learn(self, lookup: Lookup, cells: Ints, order: Column) -> Column:
-        view = self.view(cells)
+        view = self.packing.view(cells)
         view[ORDER] = order
         found, known = lookup.find(view), self._known.get(lookup)
-        fields = self.memo.fields_behind(lookup.reads) | (known.fields if known else 0)
-        if known is None or known.masks != self.masks(fields):
+        fields = self.packing.memo.fields_behind(lookup.reads) | (known.fields if known else 0)
+        if known is None or known.masks != self.packing.masks(fields):
             known = self._known[lookup] = Known(fields, {})
-        known.fields, known.masks = fields, self.masks(fields)
+        known.fields, known.masks = fields, self.packing.masks(fields)
         if known.masks or not isinstance(order, int):
             known.table.put(self._keys(known, cells, order), found)
         else:
@@ -117,7 +110,7 @@ class Troops(Packing):
         """Two keys that stand for different things are as unlikely to match as random numbers."""
         keys = None
         for word, mask in known.masks.items():
-            bits = self.words[word].take(cells)
+            bits = self.packing.words[word].take(cells)
             bits &= mask
             more = bits.view(np.uint64)
             if keys is not None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from woundbook.engine import Character
-from woundbook.odds.columns import Column, Ints, ints, looked_up
+from woundbook.odds.columns import Column, Ints, distinct, ints, looked_up
 from woundbook.odds.effects import Effects
 from woundbook.odds.memo import Memo
 from woundbook.odds.tracking import UNKNOWN, View, slots_in
@@ -62,6 +62,8 @@ class Flipped:
 
 
 class Packing:
+    """The places of fields outlast a muster, and so does the memo."""
+
     def __init__(self, memo: Memo, cast: Sequence[Character]) -> None:
         kinds = {c: number for number, c in enumerate(dict.fromkeys(cast))}
         self.memo, self._kinds = memo, ints([kinds[c] for c in cast])
@@ -72,6 +74,7 @@ class Packing:
         self._used = [self._places[KIND].bits]
         self._writes: dict[Effects, Writes] = {}
         self._masks: dict[int, Masks] = {}
+        self.cast = cast
         self.muster(1)
 
     def muster(self, fights: int) -> Ints:
@@ -84,6 +87,17 @@ class Packing:
         self.fights, self.size = fights, len(self._kinds) * fights
         self._flipped = [0] * len(self.words)
         return np.arange(self.size).reshape(-1, fights)
+
+    def doubles(self, cells: Ints) -> tuple[Ints, Ints]:
+        """A new, spare cell for each different one among these, and which of them each is like."""
+        first, which = distinct([word.take(cells) for word in self.words], len(cells))
+        originals = cells.take(first)
+        self.words = [np.concatenate([w[: self.size], w.take(originals)]) for w in self.words]
+        return self.size + np.arange(len(first)), which
+
+    def copy(self, sources: Ints, cells: Ints) -> None:
+        for word in self.words:
+            word[cells] = word.take(sources)
 
     def forget(self) -> None:
         """Drop all that was learnt of the rules. The codes of fields stay, and so do the cells."""
@@ -162,7 +176,7 @@ class Packing:
         if min(self._used) + bits > WORD_BITS:
             self._used.append(0)
             self._flipped.append(0)
-            self.words.append(np.zeros(self.size, np.intp))
+            self.words.append(np.zeros_like(self.words[0]))
         word = next(word for word, used in enumerate(self._used) if used + bits <= WORD_BITS)
         place = Place(word, self._used[word], bits)
         self.words[word] |= self._codes(self.words, slot) << place.shift

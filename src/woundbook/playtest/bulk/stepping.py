@@ -4,50 +4,58 @@ No choice here is made by a code's value, so the dice fall the same whatever was
 """
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 
 import numpy as np
 
 from woundbook.engine import Step, Who
-from woundbook.engine.moments import end_round, end_turn, start_turn, strike
-from woundbook.engine.timers import count_down, run_out
+from woundbook.engine.steps import Rule
 from woundbook.errors import Invalid
 from woundbook.odds.agendas import Agendas, Task
 from woundbook.odds.columns import Column, Ints, full, highest, ints, looked_up, part, replaced
 from woundbook.odds.effects import Effects
 from woundbook.odds.effort import MAX_WAVES
 from woundbook.odds.outcomes import NOTHING_TYPED
-from woundbook.playtest.bulk.lookups import Troops
+from woundbook.playtest.bulk.lookups import Lookups
 from woundbook.playtest.bulk.watches import Watches
 
-EVERY_TURN = frozenset({count_down(1), start_turn(), end_turn(), run_out(), end_round()})
 NONE = ints([])
 FEW_THENS = 16
+MOST_VITALITY = 200
+"""With more, few cells are alike, so it does not pay to work out every result of a hit on each."""
 LARGEST_MEMO = 350_000
 """Forgetting all that is past this keeps memory under 500 MB."""
 
 
-class Drill:
-    """Without `watches`, nothing is kept for each cell."""
+class DiceNeeded(Exception):
+    """A stepper that was given no dice has come to a roll."""
 
-    def __init__(self, troops: Troops, rng: np.random.Generator, watches: Watches | None) -> None:
-        self.troops, self.rng, self.watches = troops, rng, watches
+
+class Stepper:
+    """A *row* is one fight's part in a step. Each cell keeps its effects of `watched` rules."""
+
+    def __init__(
+        self, lookups: Lookups, rng: np.random.Generator | None, watched: Container[Rule[...]] = ()
+    ) -> None:
+        self.lookups, self.packing, self.rng = lookups, lookups.packing, rng
+        self.watches, self._watched = Watches(self.packing), watched
+        self._takes_shortcuts = max(c.vitality for c in self.packing.cast) <= MOST_VITALITY
         self._begin()
 
     def _begin(self) -> None:
-        self.agendas = self.troops.memo.agendas
+        """Drop whatever holds the numbers of an earlier memo."""
+        self.agendas = self.packing.memo.agendas
         self._starts: dict[tuple[Who, Step], tuple[int, Task, Column]] = {}
         self._afters: dict[int, Ints] = {}
-        if self.watches is not None:
-            for step in [key for key in self.watches if isinstance(key, Step)]:
-                del self.watches[step]
+        for step in [key for key in self.watches if isinstance(key, Step)]:
+            del self.watches[step]
 
     def run(self, who: Who, step: Step, cells_of: Callable[[Who], Ints]) -> bool:
         """`cells_of` gives an id's cell in each row. False means that nothing happened."""
-        if self.troops.memo.size > LARGEST_MEMO:
-            self.troops.forget()
-        if self.agendas is not self.troops.memo.agendas:
+        if self.packing.memo.size > LARGEST_MEMO:
+            self.lookups.forget()
+        if self.agendas is not self.packing.memo.agendas:
             self._begin()
             gc.collect()
         agenda: Column
@@ -65,7 +73,7 @@ class Drill:
                 return stirred
             assert following.who is not None
             cells, theirs = _some(cells_of(following.who), _within(rows, at)), part(agenda, at)
-            effect = self.troops.find(self._effects(following), cells, self.agendas.orders(theirs))
+            effect = self.lookups.find(self._effects(following), cells, self.agendas.orders(theirs))
             changed, left = self._advance(following, effect, cells, theirs)
             stirred, agenda = stirred or changed, replaced(agenda, at, left, 0)
         raise Invalid(f"the rule for {step.rule} orders steps without end")
@@ -77,22 +85,22 @@ class Drill:
         return agenda, task, self.agendas.orders(agenda)
 
     def _effects(self, task: Task) -> Effects:
-        return task.effects if self.troops.takes_shortcuts else task.plain
+        return task.effects if self._takes_shortcuts else task.plain
 
     def _not_idle(
         self, step: Step, task: Task, order: Column, cells_of: Callable[[], Ints]
     ) -> tuple[Ints | None, Ints, Column]:
         """The rows in which a step does anything, with their cells and effects."""
-        troops, effects = self.troops, self._effects(task)
+        lookups, effects = self.lookups, self._effects(task)
         if effects is not task.plain:
-            return None, cells_of(), troops.find(effects, cells_of(), order)
-        if self.watches is not None and (step in EVERY_TURN or step.rule is strike):
-            watch = self.watches.current(step, partial(troops.marks, effects, order))
+            return None, cells_of(), lookups.find(effects, cells_of(), order)
+        if step.rule in self._watched:
+            watch = self.watches.current(step, partial(lookups.marks, effects, order))
             if not watch.ever_set:
                 return NONE, NONE, 0
             marks = watch.values.take(cells_of())
         else:
-            marks, _ = troops.marks(effects, order, cells_of())
+            marks, _ = lookups.marks(effects, order, cells_of())
         rows = (marks != 0).nonzero()[0]
         if len(rows) == len(marks):
             return None, cells_of(), np.subtract(marks, 1, dtype=np.intp)
@@ -104,10 +112,12 @@ class Drill:
         """Whether anything happened, and what is left to do."""
         effects = self._effects(task)
         if rolls := _any_rolls(effects, effect):
+            if self.rng is None:
+                raise DiceNeeded
             outcome: Column = effects.sample(effect, len(cells), self.rng)
         else:
             outcome = looked_up(effects.start, effect)
-        flipped = self.troops.write(effects, cells, outcome)
+        flipped = self.packing.write(effects, cells, outcome)
         if flipped and self.watches:
             self.watches.notice(flipped)
         return rolls or bool(flipped), self._after(task, agenda, effects.thens_of(outcome))

@@ -4,25 +4,26 @@ from collections.abc import Callable, Hashable
 
 import numpy as np
 
-from woundbook.playtest.bulk.lookups import Troops
-from woundbook.playtest.bulk.packing import Flipped
+from woundbook.playtest.bulk.packing import Flipped, Packing
 from woundbook.playtest.fighting.arena import Ints
 
 Measure = Callable[[Ints], tuple[Ints, int]]
 """Gives the numbers of some cells, and the fields that they depend on."""
 LONGEST_UNSEEN = 500
+"""A watch that goes stale so many times without being read is given up."""
 
 
 class Watch:
-    def __init__(self, troops: Troops, measure: Measure) -> None:
+    def __init__(self, packing: Packing, measure: Measure) -> None:
         self.measure, self.stale = measure, list[Ints]()
         self.news: list[Ints] | None = None
         """The cells whose number has changed, if anyone wants to know."""
-        values, self.fields = measure(np.arange(0, troops.size, troops.fights))
-        if troops.have_changed(self.fields):
-            self.values, self.fields = measure(np.arange(troops.size))
+        first_fight = np.arange(0, packing.size, packing.fights)
+        values, self.fields = measure(first_fight)
+        if packing.have_changed(self.fields):
+            self.values, self.fields = measure(np.arange(packing.size))
         else:
-            self.values = values.repeat(troops.fights)
+            self.values = values.repeat(packing.fights)
         self.ever_set = bool(self.values.any())
 
     def refresh(self) -> None:
@@ -37,18 +38,18 @@ class Watch:
 
 
 class Watches(dict[Hashable, Watch]):
-    def __init__(self, troops: Troops) -> None:
-        self.troops = troops
+    def __init__(self, packing: Packing) -> None:
+        self.packing = packing
 
     def current(self, key: Hashable, measure: Measure) -> Watch:
-        watch = self.get(key) or self.setdefault(key, Watch(self.troops, measure))
+        watch = self.get(key) or self.setdefault(key, Watch(self.packing, measure))
         if watch.stale:
             watch.refresh()
         return watch
 
     def notice(self, flipped: Flipped) -> None:
         for key, watch in list(self.items()):
-            if cells := flipped.among(self.troops.masks(watch.fields)):
+            if cells := flipped.among(self.packing.masks(watch.fields)):
                 watch.stale += cells
                 if len(watch.stale) > LONGEST_UNSEEN and watch.news is None:
                     del self[key]

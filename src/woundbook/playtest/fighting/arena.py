@@ -1,11 +1,11 @@
-"""What a fight needs of an arena, whether that holds one fight or thousands.
+"""What a battle needs of an arena, whether that holds one fight or thousands.
 
 Seats and fights are numbered from 0, seats in the order of the world's.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
@@ -22,9 +22,10 @@ NARROW = 500
 """With more fights than this, going through the seats one by one is faster than numpy's own way."""
 
 
-class Field(Protocol):
+class BattleArena(Protocol):
     scene: Scene
     size: int
+    """The number of fights."""
     going: Ints
     """The fights that the scene acts on. The others stand still."""
     rng: np.random.Generator
@@ -48,5 +49,8 @@ class Field(Protocol):
         An action that the rules refuse is lost.
         """
 
-    def wards(self, seats: Ints, fights: Ints) -> Iterator[Field]:
-        """Fields of one seat, on which these same characters, in order, have a fight each."""
+    def in_wards(self, seats: Ints, fights: Ints, play: Callable[[BattleArena], Ints]) -> Ints:
+        """Play on with these characters, each alone, and return the number that each is given.
+
+        A ward is an arena with one seat, in which each of its patients counts as a fight.
+        """

@@ -1,19 +1,20 @@
-"""A field that is a real table: one fight, with every roll thrown and explained."""
+"""An arena that is a real table: one fight, with every roll thrown and explained."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from random import Random
 
 import numpy as np
 
-from woundbook.engine import ACTOR, GM, Step, Who, moments
+from woundbook.engine import ACTOR, Step, Who, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import World
 from woundbook.errors import Illegal
-from woundbook.playtest.fighting.arena import TARGET, Ints
+from woundbook.playtest.fighting.arena import TARGET, BattleArena, Ints
 from woundbook.table.dealer import Dealer
 from woundbook.table.live import Live
+from woundbook.table.replies import Line, Part
 from woundbook.table.state import State
 
 
@@ -56,22 +57,33 @@ class OneFight(Live):
     def act(self, step: Step, fights: Ints, actors: Ints, targets: Ints) -> None:
         for actor, target in zip(actors, targets, strict=True):
             who, whom = self._ids[actor], self._ids[target]
-            deed = "attacks" if step.rule is moments.strike else "tends to"
-            self.announce(who, f"{deed} {self._name(whom)}".__str__)
+            said, rolls = len(self.said), len(self.rolls)
             try:
-                self.attempt(who, step, whom)
-            except Illegal as refusal:
-                self.announce(GM, refusal.__str__)
+                stirred = self.attempt(who, step, whom)
+            except Illegal:
+                stirred = len(self.rolls) > rolls
+            lines, self.said[said:] = self.said[said:], []
+            if stirred:  # What came to nothing is left out of the log.
+                self.said += self._headed(lines, who, step, whom)
 
-    def attempt(self, who: Who, step: Step, target: Who) -> None:
+    def _headed(self, lines: list[Line], who: Who, step: Step, target: Who) -> list[Line]:
+        """The actor's first line starts with whom they attack or tend to."""
+        verb = "attacks" if step.rule is moments.strike else "tends to"
+        own = lines.pop(0).parts if lines and lines[0].who == who else ()
+        parts = Part(f"{verb} {self._name(target)}"), *(part for part in own if part.text != verb)
+        return [Line(who, self._name(who), parts), *lines]
+
+    def attempt(self, who: Who, step: Step, target: Who) -> bool:
         self._meant = {ACTOR: who, TARGET: target}
         try:
-            self.do(who, step)
+            return self.do(who, step)
         finally:
             self._meant = {}
 
-    def wards(self, seats: Ints, fights: Ints) -> Iterator[OneFight]:
-        for seat in (self.scene.world.seats[number] for number in seats):
-            ward = OneFight(State(self.rules, World((seat,), self.scene.world.clock)), 0)
+    def in_wards(self, seats: Ints, fights: Ints, play: Callable[[BattleArena], Ints]) -> Ints:
+        world, numbers = self.scene.world, []
+        for seat in seats:
+            ward = OneFight(State(self.rules, World((world.seats[seat],), world.clock)), 0)
             ward.cast, ward.said, ward.dealer = self.cast, self.said, self.dealer
-            yield ward
+            numbers += play(ward).tolist()
+        return np.array(numbers, np.intp)

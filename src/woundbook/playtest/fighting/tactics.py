@@ -10,11 +10,10 @@ from woundbook.engine import ACTOR, Character, Step, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import Seat
 from woundbook.errors import Invalid
-from woundbook.playtest.fighting.arena import NARROW, TARGET, Field, Ints
+from woundbook.playtest.fighting.arena import NARROW, TARGET, BattleArena, Ints
 
 NEVER = 30_000
 LAST_RESORT = 15_000
-NOBODY = -1
 AID, OWN_AID = moments.give_aid(TARGET), moments.give_aid(ACTOR)
 OPPOSITES = (("focus", "spread"), ("finish", "leave"))
 
@@ -72,50 +71,49 @@ def squads(seats: Sequence[Seat]) -> Iterator[Squad]:
         )
 
 
-def take_action(field: Field, teams: Sequence[Squad], fights: Ints, actors: Ints) -> None:
+def take_action(arena: BattleArena, squads: Sequence[Squad], fights: Ints, actors: Ints) -> None:
     """A medic tends to a dying friend if there is one. Everyone else attacks."""
     if not len(fights):
         return
     deeds: dict[Step, list[tuple[Ints, Ints, Ints]]] = {}
-    for squad in teams:
+    for squad in squads:
         theirs = squad.members.take(actors).nonzero()[0]
         where, who = fights.take(theirs), actors.take(theirs)
         if squad.medic and len(who):
-            needs = field.survey(need, squad.friends, where)
+            needs = arena.survey(need, squad.friends, where)
             needs[squad.friends[:, None] == who] = NEVER
-            patients = choose(field, squad.friends, needs)
-            busy = patients != NOBODY
+            patients, busy = choose(arena, squad.friends, needs), needs.min(axis=0) != NEVER
             deeds.setdefault(AID, []).append((where[busy], who[busy], patients[busy]))
             where, who = where[~busy], who[~busy]
         if len(who):
-            deeds.setdefault(squad.attack, []).append((where, who, _foes(field, squad, where)))
+            deeds.setdefault(squad.attack, []).append((where, who, _foes(arena, squad, where)))
     for step, parts in deeds.items():
-        field.act(step, *map(np.concatenate, zip(*parts, strict=True)))
+        arena.act(step, *map(np.concatenate, zip(*parts, strict=True)))
 
 
-def give_first_aid(field: Field, side: Ints, helper: Ints, fights: Ints) -> None:
+def give_first_aid(arena: BattleArena, side: Ints, helper: Ints, fights: Ints) -> None:
     """The dying come first, and oneself last. Not every game lets one tend to oneself."""
-    ranks = field.survey(urgency, side, fights) + LAST_RESORT * (side == helper)[:, None]
-    patients = choose(field, side, ranks, needed=True)
+    ranks = arena.survey(urgency, side, fights) + LAST_RESORT * (side == helper)[:, None]
+    patients = choose(arena, side, ranks)
     for step, these in (AID, patients != helper), (OWN_AID, patients == helper):
-        field.act(step, fights[these], helper.repeat(these.sum()), patients[these])
+        arena.act(step, fights[these], helper.repeat(these.sum()), patients[these])
 
 
-def _foes(field: Field, squad: Squad, fights: Ints) -> Ints:
+def _foes(arena: BattleArena, squad: Squad, fights: Ints) -> Ints:
     if len(squad.foes) == 1:
         return squad.foes.repeat(len(fights))
-    return choose(field, squad.foes, field.survey(squad.rank, squad.foes, fights), needed=True)
+    return choose(arena, squad.foes, arena.survey(squad.rank, squad.foes, fights))
 
 
-def choose(field: Field, seats: Ints, ranks: Ints, needed: bool = False) -> Ints:
-    """In each fight, one of the seats that rank best. Unless `needed`, it may be NOBODY."""
+def choose(arena: BattleArena, seats: Ints, ranks: Ints) -> Ints:
+    """In each fight, one of the seats that rank best."""
     best = ranks.min(axis=0)
-    so_far = (ranks == best).astype(np.int16)
+    so_far = (ranks == best).astype(np.int16)  # becomes a running count of the tied seats
     if len(best) < NARROW:
         so_far.cumsum(axis=0, out=so_far)
     else:
         for row in range(1, len(seats)):
             so_far[row] += so_far[row - 1]
-    lot = (field.rng.random(len(best), np.float32) * so_far[-1]).astype(np.int16)
-    chosen = seats.take((so_far[:-1] <= lot).sum(axis=0, dtype=np.int16))
-    return chosen if needed else np.where(best == NEVER, NOBODY, chosen)
+    lot = (arena.rng.random(len(best), np.float32) * so_far[-1]).astype(np.int16)
+    chosen: Ints = seats.take((so_far[:-1] <= lot).sum(axis=0, dtype=np.int16))
+    return chosen

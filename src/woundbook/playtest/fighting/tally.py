@@ -14,9 +14,12 @@ class Tally(Struct, frozen=True, eq=False):
     """By side, and then the draws."""
     rounds: Ints
     """By the number of rounds."""
+    deaths: Ints
+    """By the number who died."""
     bereaved: Ints
     """By side: the fights in which any of them died."""
     dead: Ints
+    """By seat, as are the next two."""
     dropped: Ints
     injured: Ints
     days: Ints

@@ -1,0 +1,23 @@
+"""One fight and its aftermath at a table, as a log to read."""
+
+from woundbook.engine import GM, counted
+from woundbook.playtest.fighting.battle import Battle, Tick
+from woundbook.playtest.fighting.one_fight import OneFight
+from woundbook.table.replies import Line, Part, Reply
+from woundbook.table.state import State
+
+
+def sample_fight(state: State, seed: int, most_rounds: int, tick: Tick) -> Reply:
+    table = OneFight(state, seed)
+    battle = Battle(state, table, tick)
+    table.announce(GM, lambda: f"{state.rules.game.title} · {state.rules} · seed {seed}")
+    battle.fight(most_rounds)
+    verdict = [*(f"{side} wins" for side in battle.side_names), "a draw"][battle.winner[0]]
+    rounds = counted(int(battle.rounds[0]), "round")
+    table.announce(GM, lambda: f"The fight is over: {verdict}, after {rounds}")
+    battle.aftermath()
+    table.announce(GM, lambda: "In the end")
+    for seat in state.world.seats:
+        end = state.rules.game.states[table.cast[seat.who].state]
+        table.said.append(Line(seat.who, seat.name, (Part(end.text, tone=end.tone),)))
+    return Reply(tuple(table.said))
