@@ -1,6 +1,7 @@
 """On random scripts, the fast engine equals plain replay, and simulation agrees with both."""
 
 from contextlib import suppress
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.lines import NAMES, RULE_SETS, lines, seated
 from tests.odds.asking import (
+    agreed,
     assert_near,
     assert_same,
     by_engine,
@@ -15,9 +17,10 @@ from tests.odds.asking import (
     by_simulation,
     question,
 )
+from tests.support import play
 from woundbook import Refused
 from woundbook.dice import TooBig
-from woundbook.odds import methods
+from woundbook.odds import methods, parting
 
 RUNS = 1000
 PATIENCE = 0.08
@@ -58,6 +61,8 @@ def test_the_three_ways_agree(rules, data):
             continue
         script += f"\n{line}"
         assert_same(by_engine(asked), expected)
+        with patch.object(parting, "CROWDED", 0):
+            assert_same(by_engine(asked), expected)
         with suppress(TooBig):
             assert_near(by_simulation(asked, RUNS), expected, RUNS)
 
@@ -72,3 +77,27 @@ def test_simulation_agrees_with_thrown_dice_in_a_fight(rules):
     thrown = methods.thrown(asked, 200, seed=1).tallies["keys"]
     often = by_simulation(asked, 20_000)
     assert_near({values: n / 200 for values, n in thrown.items() if values in often}, often, 200)
+
+
+@pytest.mark.parametrize("of", ["A.hp", "B.dead", "C.hp", "A.hp C.hp", "A.dead B.dead C.dead"])
+@pytest.mark.parametrize(
+    "then",
+    [
+        "wait 2 rounds",
+        "hit A,B,C 1d3",
+        "attack B A 1d2 base=5 dv=9",
+        "stabilize A by=C; wait 1 round",
+        "fight A=3 B=2 C=1; next; damage all 1",
+        "fight C=99 B=50; endfight; hit B,A 1d2; choke C by=B",
+    ],
+)
+def test_parting_characters_changes_no_answer(monkeypatch, of, then):
+    monkeypatch.setattr(parting, "CROWDED", 0)
+    table = play("rules red; add A hp=4/9 body=5; add B hp=3/9 body=3; add C hp=2/9 mook")
+    agreed(table, f"hit A,B,C 1d4\n{then}", *of.split(), runs=500)
+
+
+def test_a_grenade_on_a_crowd_is_exact_and_the_same_as_on_one():
+    table = play("rules red; add Ganger x12 hp=20 body=5 sp=7")
+    crowd, one = (table.odds(f"hit {who} 6d6; wait 3r", of=["g5.dead"]) for who in ("all", "g5"))
+    assert crowd.exact and crowd.probability() == pytest.approx(one.probability(), abs=1e-12)

@@ -12,7 +12,7 @@ from woundbook.engine import Step, Who
 from woundbook.engine.arena import MAX_STEPS
 from woundbook.engine.steps import Order, Rule
 from woundbook.errors import Invalid
-from woundbook.odds.columns import Codes, Column, Index, Ints, full, ints, looked_up, part
+from woundbook.odds.columns import Codes, Column, Index, Ints, full, ints, looked_up, part, present
 from woundbook.odds.effects import Effects, RuleEffects
 from woundbook.odds.outcomes import NOTHING_TYPED, Ending, Refusal, Typed
 from woundbook.odds.shortcuts import Shortcut
@@ -72,6 +72,10 @@ class Agendas:
             return task, None
         at = (tasks.take(agenda) == tasks[longest]).nonzero()[0]
         return task, at if len(at) < len(agenda) else None
+
+    def cast(self, agenda: Column) -> set[Who | None]:
+        """Everyone for whom some row has a step to run."""
+        return {who for code in present(agenda) for who, _ in self.codes.seen[code].steps}
 
     def orders(self, agenda: Column) -> Column:
         return looked_up(self._facts[3], agenda)

@@ -62,6 +62,11 @@ def highest(column: Column) -> int:
     return column if isinstance(column, int) else int(column[column.argmax()])
 
 
+def present(column: Column) -> list[int]:
+    """The codes that some row has."""
+    return [column] if isinstance(column, int) else np.bincount(column).nonzero()[0].tolist()
+
+
 def packed(columns: Sequence[Column], size: int, spare: int = 0) -> tuple[Ints, int]:
     """One number a row, equal only for equal rows, and its bits. `spare` more will still fit."""
     varying = [column for column in columns if not isinstance(column, int)]

@@ -117,6 +117,7 @@ class Exact(Crowd):
         ]
         if others:
             apart = apart or list(next(iter(self.factors.values())).fixed)
+            self.needs.parting.check(apart)
             self._place(stacked([reduce(Rows.times, c._factors_of(apart)) for c in crowds]))
         for rows in self._factors_of(self.factors):
             if not rows.tidy:
@@ -142,6 +143,8 @@ class Exact(Crowd):
     def _parts(self, rows: Rows, verdicts: Sequence[T], kinds: Ints) -> dict[T, Self]:
         if len(set(verdicts)) > MAX_BRANCHES:
             raise TooBig("the turns can go in too many ways")
+        if len(set(verdicts)) > 1:
+            self.needs.parting.check(self.factors)
         parts = {}
         for verdict, at in by_verdict(verdicts, kinds).items():
             parts[verdict] = type(self)(self.needs, self.factors, self.before)

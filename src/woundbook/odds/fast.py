@@ -6,6 +6,7 @@ from woundbook.odds.effort import Effort
 from woundbook.odds.exact import Exact
 from woundbook.odds.memo import borrowed
 from woundbook.odds.needs import Needs
+from woundbook.odds.parting import Entangled, Parting
 from woundbook.odds.question import Findings, Inquiry, Question
 from woundbook.odds.simulate import Runs
 from woundbook.odds.tracking import Forgotten
@@ -16,14 +17,18 @@ CHARACTERS_AT_ONCE = 1_000_000
 
 def exactly(question: Question, effort: Effort) -> Findings:
     probes = [probe for probes in question.wanted.values() for probe in probes]
+    parting = Parting(question, effort)
     with borrowed(question.rules, effort) as memo:
-        needs = Needs(memo, [question.until] if question.until else probes)
+        needs = Needs(memo, [question.until] if question.until else probes, parting)
         while True:
             findings, effort.done = Findings(), 0.0
+            parting.parted.clear()
             try:
                 Inquiry(question, findings, effort).put_to(Exact.of(needs, question.cast))
             except Forgotten as forgotten:
                 needs.missed(forgotten.slot)
+            except Entangled:
+                continue
             else:
                 return findings
 

@@ -5,8 +5,6 @@ from contextlib import suppress
 from math import inf
 from random import Random
 
-from msgspec.structs import replace
-
 from woundbook.dice import TooBig
 from woundbook.errors import Invalid
 from woundbook.odds.audit import audited, auditor_for
@@ -56,18 +54,7 @@ def replayed(question: Question, budget: float = inf, progress: Progress | None 
 def exactly(question: Question, budget: float = inf, progress: Progress | None = None) -> Findings:
     from woundbook.odds import fast
 
-    effort = Effort(budget, progress)
-    try:
-        return fast.exactly(question, effort)
-    except TooBig:
-        if len(question.wanted) < 2:
-            raise
-    # A grenade leaves too many casts, but few enough states of any one of its victims.
-    findings = Findings()
-    for topic, probes in question.wanted.items():
-        effort.check()
-        findings.tallies |= fast.exactly(replace(question, wanted={topic: probes}), effort).tallies
-    return findings
+    return fast.exactly(question, Effort(budget, progress))
 
 
 def simulated(

@@ -12,6 +12,7 @@ import numpy as np
 from woundbook.engine import GM, Who
 from woundbook.odds.crowd import Probe
 from woundbook.odds.memo import Memo
+from woundbook.odds.parting import Parting
 from woundbook.odds.rows import Rows
 from woundbook.odds.tracking import UNKNOWN, View
 
@@ -19,8 +20,8 @@ NEVER, WHILE_ALIVE, ALWAYS = range(3)
 
 
 class Needs:
-    def __init__(self, memo: Memo, probes: Iterable[Probe]) -> None:
-        self.memo, self._dead = memo, memo.slots["dead"]
+    def __init__(self, memo: Memo, probes: Iterable[Probe], parting: Parting) -> None:
+        self.memo, self._dead, self.parting = memo, memo.slots["dead"], parting
         self._levels = Counter({self._dead: ALWAYS})
         self._asks: dict[Who, list[int]] = defaultdict(list)
         self._asked: dict[Who, int] = defaultdict(int)

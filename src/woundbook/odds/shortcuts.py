@@ -22,6 +22,7 @@ from woundbook.odds.columns import (
     looked_up,
     packed,
     part,
+    present,
     summed,
 )
 from woundbook.odds.effects import Effects, RuleEffects
@@ -130,8 +131,7 @@ class _Chain:
     def _find(self, effects: RuleEffects, view: View) -> Column:
         effect = effects.find(view)
         if effects.reads & ~self.reads:
-            used = np.bincount(full(effect, 1)).nonzero()[0].tolist()
-            for reads in {effects.read_by[number] for number in used}:
+            for reads in {effects.read_by[number] for number in present(effect)}:
                 self.reads |= reads
         return effect
 

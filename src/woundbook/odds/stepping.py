@@ -1,6 +1,6 @@
 """Runs one step, and all that it orders, on every row of an exact distribution."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from woundbook.dice import TooBig
 from woundbook.engine import GM, Step, Who
 from woundbook.errors import Invalid
 from woundbook.odds.agendas import Task
-from woundbook.odds.columns import Column, Ints, highest, looked_up, packed, part, summed
+from woundbook.odds.columns import Column, Ints, highest, looked_up, packed, part, present, summed
 from woundbook.odds.effort import MAX_WAVES
 from woundbook.odds.memo import Memo
 from woundbook.odds.needs import Needs
@@ -32,9 +32,9 @@ def view_of(memo: Memo, rows: Rows, who: Who, at: Ints | None = None) -> View:
 
 
 class Stepper:
-    def __init__(self, needs: Needs, factors: Mapping[Who, Rows]) -> None:
+    def __init__(self, needs: Needs, factors: dict[Who, Rows]) -> None:
         self.needs, self.factors = needs, factors
-        self.memo, self.agendas = needs.memo, needs.memo.agendas
+        self.memo, self.agendas, self.parting = needs.memo, needs.memo.agendas, needs.parting
         self.stirred = self._branched = False
 
     def run(self, who: Who, step: Step, typed: Typed) -> Rows:
@@ -47,9 +47,14 @@ class Stepper:
             task, at = self.agendas.next(agenda := rows.get(AGENDA))
             if task is None:
                 rows = stacked([*finished, rows])
-                return self.needs.tidied(rows) if self._branched else rows.narrowed()
+                rows = self.needs.tidied(rows) if self._branched else rows.narrowed()
+                return self._thinned(rows, self.parting.together & rows.fixed.keys() or [who])
             assert task.who is not None
-            if task.who not in rows.fixed:
+            if task.who != who and self.parting.is_crowded(rows):
+                who, busy = task.who, self.agendas.cast(agenda)
+                rows, finished = self._thinned(stacked([*finished, rows]), busy), []
+            elif task.who not in rows.fixed:
+                self.parting.check([*rows.fixed, task.who])
                 rows, finished = self.needs.tidied(stacked([*finished, rows])), []
                 rows = rows.times(self.needs.tidied(self.factors[task.who]))
             elif rows.size > MANY and at is not None and np.count_nonzero(agenda) < 0.7 * rows.size:
@@ -57,8 +62,17 @@ class Stepper:
                 finished.append(rows.take(done.nonzero()[0]))
                 rows = rows.take((~done).nonzero()[0])
             else:
-                rows = self._advance(rows, task, task.who, at)
+                who = task.who
+                rows = self._advance(rows, task, who, at)
         raise Invalid(f"the rule for {step.rule} orders steps without end")
+
+    def _thinned(self, rows: Rows, busy: Collection[Who | None]) -> Rows:
+        if not self.parting.is_crowded(rows):
+            return rows
+        rows, alone = self.parting.part(rows, busy)
+        for who, factor in alone.items():
+            self.factors[who], self.stirred = self.needs.tidied(factor), True
+        return self.needs.tidied(rows)
 
     def _advance(self, rows: Rows, task: Task, who: Who, at: Ints | None) -> Rows:
         effects, agenda = task.effects, part(rows.get(AGENDA), at)
@@ -95,8 +109,7 @@ class Stepper:
         slots = task.effects.may_skip
         if slots is None or any(self.needs.level(who, slot) for slot in slots):
             return False
-        codes = [agenda] if isinstance(agenda, int) else np.bincount(agenda).nonzero()[0].tolist()
-        return all(self.agendas.ending(code) == NOTHING_TYPED for code in codes)
+        return all(self.agendas.ending(code) == NOTHING_TYPED for code in present(agenda))
 
     def _forget(self, rows: Rows, who: Who, slot: int) -> Rows:
         if self._is_forgotten(rows, who, slot):
