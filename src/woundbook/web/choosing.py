@@ -26,6 +26,8 @@ class Choice(Struct, frozen=True):
     settings: tuple[Setting, ...]
     others: str
     """What else the `rules` line has set, such as a table's cell, which must not be lost."""
+    outdated: tuple[str, ...]
+    """The house rules in force that have since been saved with other text."""
 
 
 def choices(found: shelf.Shelf, in_force: Rules | None = None) -> list[Choice]:
@@ -50,4 +52,5 @@ def _choice(
         for o in options_of(book, pages)
     )
     others = " ".join(f"{key}={quote(value)}" for key, value in given.items())
-    return Choice(game, houses, settings, others)
+    outdated = tuple(h.name for h, on in houses if on and h.text != used[h.name].text)
+    return Choice(game, houses, settings, others, outdated)

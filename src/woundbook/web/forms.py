@@ -150,7 +150,7 @@ def _field(state: State, command: Command, param: Param, given: Given) -> Field:
     leading = stat.essential if stat else param.name in ("count", "pc") or param.kind == "dice"
     return Field(
         param.name,
-        _label(param),
+        label_of(param.name),
         param.kind,
         "" if param.help == NEW_NAME.help else param.help,
         prefix,
@@ -162,9 +162,9 @@ def _field(state: State, command: Command, param: Param, given: Given) -> Field:
     )
 
 
-def _label(param: Param) -> str:
+def label_of(name: str) -> str:
     """Two letters are initials, such as HP, unless they are a word."""
-    words = in_words(param.name).split()
+    words = in_words(name).split()
     return " ".join(w.upper() if len(w) == 2 and w not in SHORT_WORDS else w for w in words)
 
 

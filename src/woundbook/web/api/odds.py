@@ -15,6 +15,7 @@ from woundbook.table.replies import Odds
 from woundbook.web.api.replying import as_asked, as_json, gives, wants_html
 from woundbook.web.drawing import page
 from woundbook.web.jobs import Job
+from woundbook.web.lab.findings import Deadliness, Findings, Sample
 from woundbook.web.visits import AnyVisitor, PlayingVisit
 
 MAX_WAIT = 30
@@ -37,7 +38,7 @@ class Working(Struct, frozen=True):
     id: str
     status: Literal["running", "done", "cancelled", "refused"]
     progress: float
-    result: Odds | None
+    result: Odds | Findings | Deadliness | Sample | None
     error: str
 
 

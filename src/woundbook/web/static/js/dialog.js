@@ -5,7 +5,7 @@ import { call, campaign } from "./server.js";
 
 export const dialog = one("#dialog");
 
-function fill(...content) {
+export function fill(...content) {
   dialog.replaceChildren(...content);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;

@@ -63,6 +63,7 @@ document.addEventListener("selected", ({ detail }) => {
 
 on("change", "[data-unticks]", (box) => toggle([box.dataset.unticks]));
 on("input", "#hit", showOdds);
+on("click", "[data-deadly]", async () => (await import("./lab/deadly.js")).howDeadly());
 
 on("submit", "#hit", async (_, event) => {
   event.preventDefault();

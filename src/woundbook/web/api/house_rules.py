@@ -1,0 +1,155 @@
+"""House rules without code, kept in the data folder."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Response
+from msgspec import Struct
+from pydantic import BaseModel, Field
+
+from woundbook.engine import House
+from woundbook.errors import Illegal, Invalid, Refused, Unusable
+from woundbook.journal.table import Table
+from woundbook.playtest.starter import check_house_rule, save_house_rule, starter
+from woundbook.shelf import HOUSE_NAME, Shelf, game, read_text
+from woundbook.table.language import quote
+from woundbook.table.replies import Reply
+from woundbook.web.api.replying import as_json, gives
+from woundbook.web.lab.book import changes_in, edited, keys_of
+from woundbook.web.visits import GMVisit, TheGM
+
+MAX_TEXT = 100_000
+
+router = APIRouter(prefix="/api", tags=["House rules"])
+
+
+class HouseRule(Struct, frozen=True):
+    """A TOML house rule. With a `fault`, it cannot be played."""
+
+    name: str
+    text: str
+    game: str = ""
+    summary: str = ""
+    changes: dict[str, str] | None = None
+    """Each key that it sets, or null if it is not TOML."""
+    needs: tuple[str, ...] = ()
+    """The house rules whose keys it changes, which must be played with it."""
+    fault: str = ""
+
+
+class Toml(BaseModel, extra="forbid"):
+    text: str = Field(max_length=MAX_TEXT, examples=['game = "red"\nbonus_damage = 8'])
+
+
+class Draft(Toml):
+    set: dict[str, str] = Field(
+        {}, description="Keys to change in the text first", examples=[{"fire.mild": "3"}]
+    )
+
+
+class ToKeep(Toml):
+    replace: bool = Field(False, description="Whether it may take the place of one that is saved")
+
+
+def examined(name: str, text: str, shelf: Shelf) -> HouseRule:
+    house, needs, fault = None, [], ""
+    try:
+        house = House.from_toml(name, text)
+        check_house_rule(name, text, shelf)
+    except Refused as refusal:
+        fault = str(refusal)
+    if house is None:
+        return HouseRule(name, text, fault=fault)
+    changes = dict(changes_in(house.changes))
+    with suppress(Invalid):
+        tables = {path.partition(".")[0] for path in changes}
+        needs = [k.house for k in keys_of(game(house.game), shelf) if k.house and k.path in tables]
+    return HouseRule(
+        name, text, house.game, house.summary, changes, (*dict.fromkeys(needs),), fault
+    )
+
+
+def saved(shelf: Shelf) -> dict[str, Path]:
+    """No request makes a path: it can only pick from these."""
+    found = sorted(shelf.folder.glob("*.toml")) if shelf.folder else []
+    return {path.stem: path for path in found if HOUSE_NAME.fullmatch(path.stem)}
+
+
+def opened(name: str, shelf: Shelf) -> HouseRule:
+    try:
+        return examined(name, read_text(_file(name, shelf)), shelf)
+    except Refused as refusal:
+        return HouseRule(name, "", fault=str(refusal))
+
+
+def _file(name: str, shelf: Shelf) -> Path:
+    if (path := saved(shelf).get(name)) is None:
+        raise HTTPException(404, f"there is no saved house rule {name[:60]}")
+    return path
+
+
+@router.get("/games/{name}/starter", **gives(HouseRule))
+def starter_house_rule(name: str, gm: TheGM) -> Response:
+    """A house rule that changes nothing yet, with all that it could change commented out."""
+    shelf = gm.site.rooms.shelf
+    with_keys = [house.name for house in shelf.houses(name).values() if house.pages]
+    return as_json(examined("starter", starter(shelf.choose(name, with_keys)), shelf))
+
+
+@router.get("/house-rules", **gives(list[HouseRule]))
+def list_house_rules(gm: TheGM) -> Response:
+    """Those that are saved, for every game."""
+    shelf = gm.site.rooms.shelf
+    return as_json([opened(name, shelf) for name in saved(shelf)])
+
+
+@router.get("/house-rules/{name}", **gives(HouseRule))
+def read_house_rule(name: str, gm: TheGM) -> Response:
+    return as_json(opened(name, gm.site.rooms.shelf))
+
+
+@router.post("/house-rules/{name}/check", **gives(HouseRule))
+def check_draft(name: str, draft: Draft, gm: TheGM) -> Response:
+    """What a text changes, or what is wrong with it. Nothing is saved."""
+    shelf, text = gm.site.rooms.shelf, draft.text.encode(errors="replace").decode()
+    if draft.set:
+        text = edited(text, keys_of(game(House.from_toml(name, text).game), shelf), draft.set)
+    return as_json(examined(name, text.encode(errors="replace").decode(), shelf))
+
+
+@router.put("/house-rules/{name}", **gives(HouseRule))
+def keep_house_rule(name: str, rule: ToKeep, gm: TheGM) -> Response:
+    """Save one, so that `+NAME` finds it. Campaigns that play it keep the text that they have."""
+    shelf = gm.site.rooms.shelf
+    if name in saved(shelf) and not rule.replace:
+        raise Illegal(f"there is already a house rule named {name}: choose another name")
+    save_house_rule(name, rule.text, shelf, rule.replace)
+    return as_json(opened(name, shelf))
+
+
+@router.delete("/house-rules/{name}", **gives(HouseRule))
+def delete_house_rule(name: str, gm: TheGM) -> Response:
+    """Gives what was deleted. Campaigns that play it keep their own copy."""
+    shelf = gm.site.rooms.shelf
+    gone, path = opened(name, shelf), _file(name, shelf)
+    try:
+        path.unlink()
+    except OSError as error:
+        raise Unusable(f"cannot delete {path}: {error.strerror}") from None
+    return as_json(gone)
+
+
+@router.put("/campaigns/{campaign}/house-rules/{name}", **gives(Reply))
+async def play_house_rule(name: str, visit: GMVisit) -> Response:
+    """Add a saved one to a campaign's `rules` line, with any that it needs."""
+
+    def send(table: Table) -> Reply:
+        rule, now = opened(name, table.shelf), table.state.rules
+        if rule.fault:
+            raise Invalid(rule.fault)
+        houses = dict.fromkeys([*(house.name for house in now.houses), *rule.needs, name])
+        words = [f"+{house}" for house in houses]
+        words += [f"{key}={quote(value)}" for key, value in now.options.items()]
+        return table.send(" ".join(["rules", now.game.name, *words]), sender="browser")
+
+    return as_json(await visit.room.change(send))

@@ -1,0 +1,1 @@
+"""The playtest lab and the house-rule editor, as the browser has them."""

@@ -1,0 +1,97 @@
+"""The arithmetic of the lab's charts. Places are percentages of a chart's width and height."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from woundbook.playtest import Estimate, Report, Sweep, written
+from woundbook.table.replies import Chance
+
+MOST_CURVES = 6
+MOST_TICKS = 7
+SHADES = 10
+
+
+class Point(Struct, frozen=True):
+    x: float
+    y: float
+    low: float
+    high: float
+    label: str
+    value: float
+
+
+class Plot(Struct, frozen=True):
+    """One figure of a sweep. It has no curves if there would be too many to tell apart."""
+
+    who: str
+    measure: str
+    in_words: str
+    top: float
+    ticks: tuple[tuple[float, str], ...]
+    curves: dict[str, list[Point]]
+    shades: tuple[int, ...]
+    """For each cell, from 0 up."""
+
+
+def plots(sweep: Sweep) -> list[Plot]:
+    return [_plot(sweep, key) for key in sweep.of]
+
+
+def _plot(sweep: Sweep, key: str) -> Plot:
+    who, _, measure = key.rpartition(".")
+    estimates, across = sweep.series(key), sweep.axes[0].values
+    lines = sweep.axes[1].values if sweep.axes[1:] else ("",)
+    top, places = ceiling([each.high for each in estimates if each]), _places(across)
+
+    def point(x: float, label: str, e: Estimate) -> Point:
+        y, low, high = (round(100 - 100 * value / top, 2) for value in (e.value, e.low, e.high))
+        return Point(x, y, low, high, label, e.value)
+
+    curves = {}
+    for number, line in enumerate(lines if len(lines) <= MOST_CURVES else ()):
+        along = zip(places, across, estimates[number :: len(lines)], strict=True)
+        curves[line] = sorted((point(x, v, e) for x, v, e in along if e), key=lambda p: p.x)
+    ticks = sorted(zip(places, across, strict=True))[:: -(-len(across) // MOST_TICKS)]
+    shades = (min(SHADES - 1, int(SHADES * e.value / top)) if e else 0 for e in estimates)
+    words = _in_words(sweep, estimates, measure)
+    return Plot(who, measure, words, top, tuple(ticks), curves, tuple(shades))
+
+
+def _in_words(sweep: Sweep, estimates: Sequence[Estimate | None], measure: str) -> str:
+    found = [(e, cell.values) for e, cell in zip(estimates, sweep.cells, strict=True) if e]
+    if not found:
+        return "No fight gave this figure."
+    least, most = (pick(found, key=lambda pair: pair[0].value) for pick in (min, max))
+
+    def at(estimate: Estimate, values: Sequence[str]) -> str:
+        where = (f"{axis.name} {value}" for axis, value in zip(sweep.axes, values, strict=True))
+        return f"{written(measure, estimate.value)} at {' and '.join(where)}"
+
+    if least[0].high >= most[0].low:
+        return (
+            f"It stays at about {written(measure, most[0].value)}: any change is within the noise."
+        )
+    return f"It runs from {at(*least)} to {at(*most)}."
+
+
+def _places(values: Sequence[str]) -> list[float]:
+    """Numbers stand where they belong, and words at even steps."""
+    numeric = all(value.removeprefix("-").isdecimal() for value in values)
+    at = [float(value) for value in values] if numeric else list(map(float, range(len(values))))
+    least, width = min(at), max(at) - min(at)
+    return [round(4 + 92 * (x - least) / width, 2) if width else 50 for x in at]
+
+
+def ceiling(values: Sequence[float]) -> float:
+    """A round number for the end of an axis."""
+    most = max(values, default=0) - 1e-9
+    rounds = (step * 10.0**power for power in range(-2, 9) for step in (1, 2, 3, 4, 6, 8))
+    return next(top for top in rounds if top >= most)
+
+
+def lengths(report: Report) -> list[Chance]:
+    """The chance of each number of rounds, without the rarest at either end."""
+    chances = report.ends_in_round
+    likely = [at for at, p in enumerate(chances) if p >= max(chances) / 500]
+    return [Chance(f"{at} rounds", chances[at]) for at in range(likely[0], likely[-1] + 1)]
