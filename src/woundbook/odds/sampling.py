@@ -33,11 +33,12 @@ class Sampler:
             self._bits, self.effects = bits, 0
             self._guide, self._top = self._guide[:0], self._top[:0]
         count, first = counts[self.effects :], len(self._top)
-        chance, last = chances[first:], count.cumsum() - 1
+        # Sums of whole numbers are exact, so they do not depend on what else is taken in with them.
+        chance, last = np.rint(chances[first:] * 2**40).astype(np.intp), count.cumsum() - 1
         below = chance.cumsum()
         below -= (below - chance).take(last - count + 1).repeat(count)
-        below /= below.take(last).repeat(count)
-        top = np.maximum(np.rint(below * 2**SPIN_BITS).astype(np.intp), 1) - 1
+        share = below / below.take(last).repeat(count)
+        top = np.maximum(np.rint(share * 2**SPIN_BITS).astype(np.intp), 1) - 1
         entries = (top >> SPIN_BITS - bits) + 1 + (np.arange(len(count)) << bits).repeat(count)
         entries[1:] -= entries[:-1].copy()
         self._guide = np.concatenate([self._guide, first + np.arange(len(top)).repeat(entries)])
