@@ -157,6 +157,7 @@ def playtest(sheets: list[Sheet], fights: int) -> Counter[str]:
         aftermath(cast)
         tally[f"{winner}.wins"] += 1
         tally["rounds"] += rounds
+        tally["deaths"] += sum(f.dead for f in cast)
         for f in cast:
             tally[f"{f.name}.dropped"] += f.dropped
             if f.dead:

@@ -1,6 +1,7 @@
 """`woundbook playtest` from a shell."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -52,7 +53,9 @@ def test_files_are_written_beside_the_report(folder):
 def test_the_log_is_one_fight_and_repeats_with_its_seed():
     log = playtest("--log").stdout
     assert log == playtest("--log").stdout
-    assert "Round 1\n" in log and "attacks B" in log and "The fight is over" in log
+    assert "Round 1\n" in log and "A: attacks B · attack [" in log and "seed 1\n" in log
+    winner = re.search(r"The fight is over: (crew|gang) wins", log)[1]
+    assert f"{'B' if winner == 'crew' else 'A'}: dead" in log.partition("In the end")[2]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +91,7 @@ def test_workers_load_a_house_rule_in_python():
         ("--against +handbok", "did you mean handbook"),
         ("--against missing.toml", "cannot read"),
         ("--sweep A.sp=1,2 --of crew.win", "did you mean crew.wins"),
-        ("--sweep A.sp=1,2 --against +handbook", "--sweep or --against"),
+        ("--sweep A.sp=1,2 --sweep B.sp=1,2 --against +handbook", "one against other rules"),
         ("--html nowhere/out.html", "there is no folder"),
         ("--csv - --json", "standard output"),
     ],

@@ -2,12 +2,18 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from multiprocessing import active_children
 
+import numpy as np
 import pytest
+from msgspec.structs import astuple, replace
 
 from tests.support import play
-from woundbook import Refused
-from woundbook.playtest import Lab, jobs
+from woundbook import Refused, Shelf
+from woundbook.playtest import Lab, jobs, pool, set_up
+from woundbook.playtest.bulk import stepping
+from woundbook.shelf import game, game_names
 
 SURE = "attack=40"
 DUEL = """rules red
@@ -54,7 +60,8 @@ def test_the_last_of_three_sides_wins():
 
 def test_a_second_pass_is_a_second_attack():
     script = "rules sr4\nadd A side=a passes=2 weapon=1S\nadd B side=b body=30 armor=30/30"
-    assert Lab(seed=1, rounds=3).sample(script).text.count("A: attacks B") == 6
+    log = Lab(seed=1, rounds=3).sample(script).text
+    assert (log.count("A: attacks B"), log.count("B: attacks")) == (6, 0)  # B has no weapon.
 
 
 MOB = "rules red\nadd A side=a attack=40 weapon=4 {}\nadd B x3 side=b mook hp=12"
@@ -105,6 +112,16 @@ def test_the_winners_are_tended_and_the_losers_bleed_to_death():
 def test_a_wound_that_nobody_tends_bleeds_until_it_kills():
     script = "rules sr4 +severe-wounds\nadd A side=a\nadd B side=b stun=10 severe_wounds=3"
     assert playtest(script, fights=200).characters["B"].dead.value == 1
+
+
+def test_those_who_are_alike_bleed_alike_and_others_do_not():
+    report = playtest(
+        "rules d20",
+        "add A side=a",
+        "add Frail x2 side=b hp=0/5 con=10 conscious=false bleeding",
+        "add Ox side=b hp=0/5 con=40 conscious=false bleeding",  # 60 minutes leave -20 of -40
+    )
+    assert [fate.dead.value for fate in report.characters.values()] == [0, 1, 1, 0]
 
 
 def test_those_whom_rest_cannot_mend_are_counted_apart():
@@ -159,6 +176,31 @@ def test_numbers_depend_on_the_seed_alone(monkeypatch):
     with ThreadPoolExecutor(2) as pool:
         assert playtest(script, fights=1500, executor=pool) == first
     assert Lab(fights=1500, seed=2).playtest(script).wins != first.wins
+
+
+@pytest.mark.parametrize("name", game_names())
+def test_numbers_do_not_depend_on_what_was_learnt_or_forgotten(name, monkeypatch):
+    state, job = set_up(game(name).demo, Shelf(), 0).state, jobs.Job(60, 1, 0, 100, 60)
+    player = jobs.Player()
+    first = player.play(state, job)
+    player.play(state, replace(job, seed=2))
+    warm = player.play(state, job)
+    monkeypatch.setattr(stepping, "LARGEST_MEMO", 8_000)
+    for again in warm, jobs.Player().play(state, job):
+        assert all(map(np.array_equal, astuple(first), astuple(again)))
+
+
+def test_leaving_a_pool_drops_the_jobs_that_are_running():
+    endless = "rules red\nadd A x500 side=a\nadd B x500 side=b"  # A batch takes many minutes.
+    calls = count()
+
+    def cancel(fraction):
+        if next(calls) == 10:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError), pool(1) as executor:
+        playtest(endless, rounds=1000, executor=executor, progress=cancel)
+    assert not active_children()
 
 
 def test_progress_rises_to_one_and_may_cancel():

@@ -10,9 +10,9 @@ import pytest
 
 from tests.support import play
 from woundbook import Refused
-from woundbook.playtest import Lab, as_csv, as_html, as_text, charts
+from woundbook.playtest import Lab, as_csv, as_html, as_text, charts, outline
+from woundbook.playtest.axes import read_axis
 from woundbook.playtest.results.report import average, share
-from woundbook.playtest.results.sweep import Axis
 
 RANGE = """rules red
 add A side=crew attack=40 weapon=10
@@ -33,15 +33,41 @@ def test_intervals_match_the_textbook():
 
 def test_a_comparison_says_what_changed_and_what_did_not():
     script = RANGE.replace("sp=0", "sp=5")  # 5, 6, 7 and 8 get through; with no wear, 5 each time
-    words = LAB.compare(script.replace("hp=20", "hp=25"), "ablation=0").in_words()
-    assert words[0] == "Number of rounds goes up from 4.0 to 5.0 (1.2 times as long)."
-    assert words[1].startswith("Within the noise: chance of winning (crew, gang);")
+    words = outline(LAB.compare(script.replace("hp=20", "hp=25"), "ablation=0")).findings
+    assert words[:2] == (
+        "With red ablation=0 in place of red:",
+        "The number of rounds rises from 4.0 to 5.0.",
+    )
+    assert words[2].startswith("Within the noise: the chance of winning for crew and gang;")
+
+
+def test_a_comparison_says_for_whom_and_how_many_times():
+    script = RANGE.replace("sp=0", "sp=8")  # In 3 rounds 2, 3 and 4 get through; or 2, 10 and 10
+    words = outline(Lab(fights=50, seed=1, rounds=3).compare(script, "ablation=8")).findings
+    assert "The chance of dying rises for B (from 0% to 100%)." in words
+    assert "The chance of a draw falls from 100% to 0%." in words
+    slower = outline(LAB.compare(script.replace("red", "red ablation=8"), "ablation=0")).findings
+    assert "The number of rounds rises from 3.0 to 10.0, 3.3 times as many." in slower
+
+
+def test_a_report_and_a_sweep_say_what_they_come_to():
+    report = LAB.playtest(RANGE.replace("add B", "add B x2"))
+    assert (report.deaths.value, outline(report).findings[0]) == (
+        2,
+        "A fight takes 4.0 rounds on average.",
+    )
+    assert outline(LAB.sweep(RANGE, ["B.hp=20,40"], of=["rounds", "crew.wins"])).findings == (
+        "Number of rounds runs from 2.0 (B.hp=20) to 4.0 (B.hp=40).",
+        "crew: chance of winning changes by no more than the noise.",
+    )
 
 
 def test_luck_is_not_taken_for_a_change():
     script = "rules red\nadd A x3 side=a attack=12 weapon=5d6\nadd B x3 side=b attack=12 weapon=5d6"
     same_rules = Lab(fights=1000, seed=1).compare(script, "red fire.mild=3")
-    assert same_rules.in_words() == ["Nothing changed by more than the noise of 1,000 fights."]
+    assert outline(same_rules).findings == (
+        "Nothing changed by more than the noise of 1,000 fights.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -71,7 +97,7 @@ def test_other_rules_add_to_the_script_s_unless_they_name_the_game(against, rule
     ],
 )
 def test_an_axis_is_a_list_of_values_and_ranges(text, values):
-    assert Axis.parse(text).values == tuple(values.split())
+    assert read_axis(text).values == tuple(values.split())
 
 
 def test_a_sweep_varies_stats_rules_and_the_size_of_a_mob():
@@ -80,6 +106,22 @@ def test_a_sweep_varies_stats_rules_and_the_size_of_a_mob():
     assert rounds(LAB.sweep(RANGE.replace("sp=0", "sp=8"), ["ablation=0,8"])) == [10, 3]
     assert rounds(LAB.sweep(RANGE, ["B.count=1..3"])) == [2, 4, 6]
     assert rounds(LAB.sweep(play(RANGE).state, ["gang.hp=10,20"])) == [1, 2]
+
+
+def test_a_sweep_against_other_rules_has_them_as_its_last_axis():
+    sweep = LAB.sweep(RANGE, ["B.sp=0,8"], against="ablation=0")
+    assert sweep.axes[1].values == ("red", "red ablation=0")
+    assert rounds(sweep) == [2, 2, 5, 10]  # 2 + 3 + 4 + 5 + 6, or 2 each time
+
+
+def test_a_sweep_shows_the_pcs_side_unless_told_otherwise():
+    sweep = LAB.sweep(RANGE.replace("add B", "add B pc"), ["B.hp=20"])
+    assert sweep.of == ("gang.wins", "gang.any_dead")
+
+
+def test_a_house_rule_s_key_is_swept_only_when_that_is_in_play():
+    with pytest.raises(Refused, match=r"severe_threshold is a key of \+severe-wounds"):
+        LAB.sweep("rules sr4\nadd A side=a\nadd B side=b", ["severe_threshold.physical=1..3"])
 
 
 @pytest.mark.parametrize(
@@ -123,5 +165,5 @@ def test_sweeps_and_comparisons_are_drawn_and_tabulated():
     heat_map, curves = charts(sweep)
     assert b">8.0<" in heat_map.svg and b">A.weapon<" in curves.svg
     assert heat_map.png.startswith(b"\x89PNG")
-    assert re.search(r"\n40 +8\.0 8\.0–8\.0 +4\.0 4\.0–4\.0\n", as_text(sweep))
+    assert re.search(r"\n40 +8\.0 +4\.0\n", as_text(sweep))
     assert b">red +handbook<" in charts(LAB.compare(RANGE, "+handbook"))[0].svg

@@ -13,6 +13,7 @@ from woundbook.cli.output import paint, show, show_json
 from woundbook.errors import Invalid, Unusable
 from woundbook.shelf import Shelf
 from woundbook.table.language import quote, sentences
+from woundbook.table.replies import Reply
 
 FIGHTS, FIGHTS_A_CELL = 100_000, 10_000
 WORTH_SHARING = 1_000_000
@@ -77,7 +78,7 @@ def playtest(
     from woundbook.playtest import Lab, Result, as_csv, as_data, as_html, as_text, cores, pool
 
     printed = [path for path in (html, csv) if str(path) == "-"]
-    _check_options(bool(axes), against, of, log, [html, csv], len(printed) + as_json)
+    _check_options(bool(axes), of, log, [html, csv], len(printed) + as_json)
     script, shelf = options.read_script(file), options.shelf_for(load, file)
     other_rules, more_code = _with_files_loaded(against or "", shelf)
     fights = (FIGHTS_A_CELL if axes else FIGHTS) if fights is None else fights
@@ -94,15 +95,14 @@ def playtest(
             progress=stack.enter_context(_progress_bar()),
             **({} if seed is None else {"seed": seed}),
         )
-        sample = lab.sample(script, other_rules) if log or html else None
+        sample = lab.sample(script, other_rules) if log or html else Reply(())
         result: Result | None = None
         if axes:
-            result = lab.sweep(script, axes, of.split(",") if of else ())
+            result = lab.sweep(script, axes, of.split(",") if of else (), other_rules)
         elif not log:
             result = lab.compare(script, other_rules) if against else lab.playtest(script)
 
     if result is None:
-        assert sample is not None
         show_json({"seed": lab.seed, "log": sample.text.splitlines()}) if as_json else show(sample)
         return
     if as_json:
@@ -117,14 +117,11 @@ def playtest(
 
 def _check_options(
     sweep: bool,
-    against: str | None,
     of: str | None,
     log: bool,
     files: list[Path | None],
     prints: int,
 ) -> None:
-    if sweep and against:
-        raise Invalid("give --sweep or --against: a sweep can vary a rule, as in ablation=1,2")
     if of and not sweep:
         raise Invalid("--of says what a sweep shows, so it needs --sweep")
     if log and (sweep or any(files)):

@@ -3,9 +3,11 @@
 from woundbook.playtest.lab import Lab
 from woundbook.playtest.results.comparison import Comparison
 from woundbook.playtest.results.exports import Chart, as_csv, as_data, as_html, charts
-from woundbook.playtest.results.outlines import FATES, Outline, Result, as_text, outline
+from woundbook.playtest.results.findings import Result
+from woundbook.playtest.results.outlines import FATES, Outline, outline
 from woundbook.playtest.results.report import AVERAGES, MEASURES, Estimate, Report, subject, written
 from woundbook.playtest.results.sweep import Sweep
+from woundbook.playtest.results.terminal import as_text
 from woundbook.playtest.scenario import Sequel, played, set_up
 from woundbook.playtest.workers import cores, pool
 

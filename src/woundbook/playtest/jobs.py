@@ -1,20 +1,16 @@
-"""Fights in batches, here or on an executor. A batch's dice depend on the seed and its number."""
+"""Fights in batches. A batch's dice depend only on the seed and its number, wherever it is run."""
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, wait
 from functools import partial, reduce
 from operator import add
-from pathlib import Path
 from threading import local
 
 import numpy as np
 from msgspec import Struct
 
 from woundbook.dice import TooBig
-from woundbook.errors import Unusable
 from woundbook.odds.memo import Memo
 from woundbook.playtest.bulk.batch import Batch
 from woundbook.playtest.bulk.lookups import Lookups
@@ -22,12 +18,12 @@ from woundbook.playtest.bulk.packing import Packing
 from woundbook.playtest.fighting.battle import Battle, Tick
 from woundbook.playtest.fighting.one_fight import OneFight
 from woundbook.playtest.fighting.tally import Tally
-from woundbook.shelf import Shelf
-from woundbook.table.state import State, StoredRules, changes, restore
+from woundbook.table.state import State
 
 BATCH_FIGHTS, BATCH_CHARACTERS = 2**17, 2**20
+"""The most in a batch. Changing these changes the numbers that a seed gives."""
 MOST_CODES = 200_000
-IN_FLIGHT = 256
+"""A memo that has seen more values of fields than this is dropped between batches."""
 
 
 class Job(Struct, frozen=True):
@@ -84,9 +80,6 @@ class Player(local):
         return Lookups(Packing(Memo(state.rules), cast))
 
 
-_worker = Player()
-
-
 def one_by_one(state: State, job: Job, tick: Tick = lambda share: None) -> Tally:
     def tallies() -> Iterator[Tally]:
         seeds = job.dice().integers(2**62, size=job.fights)
@@ -97,50 +90,13 @@ def one_by_one(state: State, job: Job, tick: Tick = lambda share: None) -> Tally
     return reduce(add, tallies())
 
 
-def play_stored(
-    stored: StoredRules, documents: dict[str, str], code: tuple[Path, ...], job: Job
-) -> Tally:
-    """In a worker, which finds the rules by name as a campaign does."""
-    shelf = Shelf()
-    for path in code:
-        shelf.load(path)
-    rules, missing = shelf.reopen(stored)
-    if missing:
-        raise Unusable(f"a worker lacks the house rule {missing[0]}: install it, or load its file")
-    return _worker.play(restore(rules, documents), job)
-
-
-def play_all(
-    work: Iterable[tuple[State, Job]],
-    executor: Executor | None,
-    code: tuple[Path, ...],
-    tick: Callable[[float], None],
+def play_here(
+    work: Iterable[tuple[State, Job]], tick: Callable[[float], None]
 ) -> Generator[Tally, None, None]:
     """The tallies in order. `tick` is told how many fights of the next one are done."""
-    if executor is None:
-        player = Player()
-        for state, job in work:
-            yield player.play(state, job, partial(_scaled, tick, job.fights))
-        return
-    running: deque[Future[Tally]] = deque()
-
-    def oldest() -> Tally:
-        while not wait([running[0]], timeout=0.1).done:
-            tick(0)
-        return running.popleft().result()
-
-    try:
-        for state, job in work:
-            documents = {key: text for key, text in changes(State(), state).items() if text}
-            stored = StoredRules.of(state.rules)
-            running.append(executor.submit(play_stored, stored, documents, code, job))
-            while running and (len(running) == IN_FLIGHT or running[0].done()):
-                yield oldest()
-        while running:
-            yield oldest()
-    finally:
-        for future in running:
-            future.cancel()
+    player = Player()
+    for state, job in work:
+        yield player.play(state, job, partial(_scaled, tick, job.fights))
 
 
 def _scaled(tick: Callable[[float], None], fights: int, share: float) -> None:

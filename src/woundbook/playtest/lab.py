@@ -11,13 +11,15 @@ from math import prod
 from pathlib import Path
 from random import SystemRandom
 
-from woundbook.errors import Invalid
+from woundbook.errors import Invalid, unknown
+from woundbook.playtest.axes import check_cells, check_in_play, read_axis, setting
 from woundbook.playtest.fighting.sample import sample_fight
-from woundbook.playtest.jobs import Job, jobs_for, play_all, recoveries
+from woundbook.playtest.jobs import Job, jobs_for, play_here, recoveries
 from woundbook.playtest.results.comparison import Comparison, compared
-from woundbook.playtest.results.report import OF_A_CHARACTER, OF_A_SIDE, Report, report_of
-from woundbook.playtest.results.sweep import Axis, Cell, Sweep, check_size, figures_named
+from woundbook.playtest.results.report import Report, keys_for, report_of
+from woundbook.playtest.results.sweep import Axis, Cell, Sweep
 from woundbook.playtest.scenario import Scenario, Source, set_up
+from woundbook.playtest.workers import play_on
 from woundbook.shelf import Shelf
 from woundbook.table.replies import Reply
 from woundbook.table.state import State
@@ -62,38 +64,50 @@ class Lab:
         return compared(*self._reports(scenarios, 2))
 
     def sweep(
-        self, source: Source, axes: Sequence[str], of: Sequence[str] = (), rules: str = ""
+        self, source: Source, axes: Sequence[str], of: Sequence[str] = (), against: str = ""
     ) -> Sweep:
-        """Each axis is like `Rex.sp=0..18`, and each figure to show like `crew.wins`."""
-        if not 1 <= len(axes) <= 2:
-            raise Invalid("a sweep varies one or two values")
-        parsed = tuple(map(Axis.parse, axes))
-        count = prod(len(axis.values) for axis in parsed)
-        check_size(count)
-        if count * self.fights > MAX_FIGHTS:
-            raise Invalid(f"{count:,} cells make too many fights: the limit is {MAX_FIGHTS:,}")
-        usual = set_up(source, self.shelf, self.seed, rules).state
-        if len({axis.setting(usual.rules, "") for axis in parsed}) < len(parsed):
-            raise Invalid(f"both axes vary {parsed[0].name}")
-        known = list(_keys(usual))
-        shown = figures_named(of or known[:2], known)
+        """Each axis is like `Rex.sp=0..18`, and each figure to show like `crew.wins`.
+
+        With `against`, the two rule sets are a further axis.
+        """
+        if not 1 <= len(axes) <= 2 - bool(against):
+            raise Invalid("a sweep varies one or two values, or one against other rules")
+        varied = [read_axis(axis) for axis in axes]
+        usual = set_up(source, self.shelf, self.seed).state
+        for axis in varied:
+            check_in_play(axis, usual.rules, self.shelf.houses(usual.rules.game.name).values())
+        if len({setting(axis, "", usual.rules) for axis in varied}) < len(varied):
+            raise Invalid(f"both axes vary {varied[0].name}")
+        shown = _figures(of, list(keys_for(usual.world.seats)))
+        words = {str(usual.rules): ""}
+        if against:
+            words[str(set_up(source, self.shelf, self.seed, against).state.rules)] = against
+        every = (*varied, Axis("rules", tuple(words))) if against else tuple(varied)
+        grid = self._grid(every)
 
         def scenario(values: Sequence[str]) -> Scenario:
-            settings = [a.setting(usual.rules, v) for a, v in zip(parsed, values, strict=True)]
+            settings = [setting(a, v, usual.rules) for a, v in zip(varied, values, strict=False)]
+            rules = words[values[-1]] if against else ""
             return set_up(source, self.shelf, self.seed, rules, settings)
 
-        grid = list(product(*(axis.values for axis in parsed)))
-        for values in grid:  # A bad value is refused now, and not after an hour.
-            if values[0] == grid[0][0] or values[-1] == grid[0][-1] or len(values) == 1:
+        for values in grid:  # Each value is tried now, so that a bad one does not cost an hour.
+            if len(values) == 1 or values[0] == grid[0][0] or values[1] == grid[0][1]:
                 scenario(values)
                 self.progress(0)
-        reports = self._reports(map(scenario, grid), count)
-        return Sweep(str(usual.rules), parsed, shown, tuple(map(Cell, grid, reports)))
+        reports = self._reports(map(scenario, grid), len(grid))
+        return Sweep(str(usual.rules), every, shown, tuple(map(Cell, grid, reports)))
 
     def sample(self, source: Source, rules: str = "") -> Reply:
         """The log of one fight and its aftermath, played at a table."""
         state = set_up(source, self.shelf, self.seed, rules).state
         return sample_fight(state, self.seed, self.rounds, lambda share: self.progress(0))
+
+    def _grid(self, axes: Sequence[Axis]) -> list[tuple[str, ...]]:
+        cells = prod(len(axis.values) for axis in axes)
+        check_cells(cells)
+        if cells * self.fights > MAX_FIGHTS:
+            raise Invalid(f"{cells:,} cells make too many fights: the limit is {MAX_FIGHTS:,}")
+        return list(product(*(axis.values for axis in axes)))
 
     def _reports(self, scenarios: Iterable[Scenario], count: int) -> list[Report]:
         started: list[Scenario] = []
@@ -110,7 +124,11 @@ class Lab:
             done = len(reports) * self.fights + (total.fights if total else 0) + more
             self.progress(done / (count * self.fights))
 
-        with closing(play_all(work(), self.executor, self.code, tick)) as tallies:
+        if self.executor is None:
+            tallies = play_here(work(), tick)
+        else:
+            tallies = play_on(self.executor, work(), self.code, tick)
+        with closing(tallies):
             for tally in tallies:
                 total = tally if total is None else total + tally
                 if total.fights == self.fights:
@@ -121,9 +139,10 @@ class Lab:
         return reports
 
 
-def _keys(state: State) -> Iterator[str]:
-    for side in dict.fromkeys(seat.side for seat in state.world.seats):
-        yield from (f"{side}.{measure}" for measure in OF_A_SIDE)
-    yield from ("draws", "rounds")
-    for seat in state.world.seats:
-        yield from (f"{seat.name}.{measure}" for measure in OF_A_CHARACTER)
+def _figures(words: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
+    """The keys that the words name, or else the first two."""
+    keys = {key.casefold(): key for key in known}
+    for word in words:
+        if word.strip().casefold() not in keys:
+            raise unknown("figure", word, known)
+    return tuple(dict.fromkeys([keys[word.strip().casefold()] for word in words] or known[:2]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from functools import partial
 from itertools import compress
 from random import Random
 
@@ -69,26 +70,10 @@ def played(
     source: Source, shelf: Shelf, seed: int, rules: str = "", settings: Sequence[Setting] = ()
 ) -> Play:
     """The source alone, whether or not it has sides that can fight."""
-    sequel = _as_sequel(source)
-    start, script, shelf = sequel.state, sequel.script, copy(shelf)
-    if start.chosen:  # A table keeps its own house rules, whatever has become of their files.
-        shelf.added = shelf.added | {(h.game, h.name): h for h in start.chosen.houses}
-    words = [word for sentence in sentences(rules) for word in sentence.words]
-    options = {s.key: s.value for s in settings if not s.who}
-
-    def choose(
-        game: str, houses: Sequence[str], given: Mapping[str, str], in_force: Rules | None
-    ) -> Rules:
-        more = [word.text.removeprefix("+") for word in words if word.key is None]
-        if more and more[0].casefold() in game_names():
-            if more[0].casefold() != game:
-                raise Invalid(f"these characters are made for {game}, so cannot play {more[0]}")
-            houses, given, more = (), {}, more[1:]
-        typed = {spelled(word.key): word.text for word in words if word.key is not None}
-        chosen = [*houses, *filter(None, more)]
-        return shelf.choose(game, chosen, {**given, **typed, **options}, in_force)
-
-    dealer = Dealer(Random(seed))
+    sequel, dealer = _as_sequel(source), Dealer(Random(seed))
+    start, script = sequel.state, sequel.script
+    options = {setting.key: setting.value for setting in settings if not setting.who}
+    choose = partial(_choose, _with_houses_of(start, shelf), rules, options)
     if now := start.chosen:
         changed = choose(now.game.name, [house.name for house in now.houses], now.options, now)
         play = Play(start, dealer, lambda *_: changed)
@@ -118,6 +103,34 @@ def _as_sequel(source: Source) -> Sequel:
     if isinstance(source, str | Script):
         return Sequel(State(), Script(source) if isinstance(source, str) else source)
     return Sequel(source) if isinstance(source, State) else source
+
+
+def _with_houses_of(state: State, shelf: Shelf) -> Shelf:
+    """A table keeps its own house rules, whatever has become of their files."""
+    shelf, houses = copy(shelf), state.chosen.houses if state.chosen else ()
+    shelf.added = shelf.added | {(house.game, house.name): house for house in houses}
+    return shelf
+
+
+def _choose(
+    shelf: Shelf,
+    other_rules: str,
+    swept: Mapping[str, str],
+    game: str,
+    houses: Sequence[str],
+    options: Mapping[str, str],
+    in_force: Rules | None,
+) -> Rules:
+    """What a `rules` line chooses, once other rules and swept options are laid over it."""
+    words = [word for sentence in sentences(other_rules) for word in sentence.words]
+    more = [word.text.removeprefix("+") for word in words if word.key is None]
+    if more and more[0].casefold() in game_names():
+        if more[0].casefold() != game:
+            raise Invalid(f"these characters are made for {game}, so cannot play {more[0]}")
+        houses, options, more = (), {}, more[1:]
+    typed = {spelled(word.key): word.text for word in words if word.key is not None}
+    chosen = [*houses, *filter(None, more)]
+    return shelf.choose(game, chosen, {**options, **typed, **swept}, in_force)
 
 
 def _with(settings: Sequence[Setting], sentence: Sentence, unused: list[Setting]) -> Sentence:

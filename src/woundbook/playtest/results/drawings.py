@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from woundbook.playtest.results.comparison import Comparison
-from woundbook.playtest.results.outlines import FATES, Result, outline
+from woundbook.playtest.results.findings import Result
+from woundbook.playtest.results.outlines import FATES, outline
 from woundbook.playtest.results.report import AVERAGES, MEASURES, Estimate, Report, subject, written
 from woundbook.playtest.results.sweep import Axis, Sweep
 
@@ -82,7 +83,7 @@ def _drawings(result: Result) -> Iterator[tuple[str, Axes]]:
             for key in result.of:
                 who, _, measure = key.rpartition(".")
                 title, estimates = subject(who, measure), result.series(key)
-                if len(result.axes) == 2:
+                if len(result.axes) == 2 and result.axes[1].name != "rules":
                     yield title, _heat_map(result.axes, estimates, measure)
                 if len(result.axes) == 1 or len(result.axes[1].values) <= len(COLORS):
                     yield title, _curves(result.axes, estimates, measure)
@@ -183,7 +184,7 @@ def _heat_map(swept: Sequence[Axis], estimates: Sequence[Estimate | None], measu
     axes.set(xlabel=across.name, ylabel=up.name)
     if max(values.shape) <= 20:
         for (row, column), value in np.ndenumerate(values):
-            text = f"{value:.1f}" if measure in AVERAGES else f"{100 * value:.0f}"
+            text = written(measure, value) if measure in AVERAGES else f"{100 * value:.0f}"
             color = "black" if value > sum(image.get_clim()) / 2 else "white"
             axes.text(column, row, text, ha="center", va="center", size=8, color=color)
     return axes

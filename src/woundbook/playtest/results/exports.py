@@ -10,7 +10,8 @@ from typing import Any
 from msgspec import Struct, to_builtins
 
 from woundbook.playtest.results.comparison import Comparison
-from woundbook.playtest.results.outlines import Result, outline
+from woundbook.playtest.results.findings import Result, findings
+from woundbook.playtest.results.outlines import outline
 from woundbook.playtest.results.report import Report
 from woundbook.playtest.results.sweep import Sweep
 from woundbook.table.replies import Reply
@@ -20,12 +21,12 @@ def as_data(result: Result) -> dict[str, Any]:
     """A comparison is its first report, with the other beside it."""
     data: dict[str, Any] = to_builtins(result)
     if isinstance(result, Comparison):
-        return {**data.pop("base"), **data, "in_words": result.in_words()}
-    if isinstance(result, Sweep):
+        data = {**data.pop("base"), **data}
+    elif isinstance(result, Sweep):
         first = result.cells[0].report
         cells = [{"values": cell["values"], **cell["report"]} for cell in data["cells"]]
-        return {"fights": first.fights, "seed": first.seed, **data, "cells": cells}
-    return data
+        data = {"fights": first.fights, "seed": first.seed, **data, "cells": cells}
+    return {**data, "findings": findings(result)}
 
 
 def as_csv(result: Result) -> str:

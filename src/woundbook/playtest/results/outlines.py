@@ -1,4 +1,4 @@
-"""A result as words and tables of text, for the terminal and for pages alike."""
+"""A result as sentences and tables of text, for the terminal and for pages alike."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,21 @@ from msgspec import Struct
 
 from woundbook.engine import counted
 from woundbook.playtest.results.comparison import Comparison
-from woundbook.playtest.results.report import AVERAGES, Estimate, Report, subject, written
+from woundbook.playtest.results.findings import Result, findings
+from woundbook.playtest.results.report import (
+    AVERAGES,
+    OF_THE_FIGHT,
+    Estimate,
+    Report,
+    subject,
+    written,
+)
 from woundbook.playtest.results.sweep import Sweep
-from woundbook.table.drawing import Paint, unpainted
 
-Result = Report | Comparison | Sweep
 FATES = {"dead": "Dies", "dropped": "Drops", "injured": "Lasting injury", "days": "Days to heal"}
+HEADINGS = FATES | {"wins": "Wins", "any_dead": "Someone dies"}
+HEADINGS |= {key: key.capitalize() for key in OF_THE_FIGHT}
+LONGEST_HEADING = 20
 
 
 class Entry(Struct, frozen=True):
@@ -41,34 +50,18 @@ class Outline(Struct, frozen=True):
 def outline(result: Result) -> Outline:
     match result:
         case Report():
-            first, rules = result, result.rules
-            findings, grids = list(_findings(result)), list(_grids(result))
+            first, rules, grids = result, result.rules, list(_grids(result))
         case Comparison():
-            first, rules = result.base, f"{result.base.rules} against {result.against.rules}"
-            findings = [f"From {result.base.rules} to {result.against.rules}:", *result.in_words()]
-            grids = [_side_by_side(result)]
+            first, grids = result.base, [_side_by_side(result)]
+            rules = f"{result.base.rules} against {result.against.rules}"
         case Sweep():
-            first = result.cells[0].report
+            first, grids = result.cells[0].report, list(_swept(result))
             rules = f"{result.rules} by {' and '.join(axis.name for axis in result.axes)}"
-            findings, grids = [], list(_swept(result))
     each = "" if first is result else " each"
     subtitle = f"{rules} · {counted(first.fights, 'fight')}{each} · seed {first.seed}"
-    return Outline(first.game, subtitle, tuple(findings), tuple(grids), tuple(_notes(first)))
-
-
-def _findings(report: Report) -> Iterator[str]:
-    name, side = max(report.sides.items(), key=lambda item: item[1].wins.value)
-    rounds = f"{report.rounds.value:.1f} rounds on average"
-    if side.wins.value:
-        yield f"{name} wins {written('wins', side.wins.value)} of fights, which take {rounds}."
-    else:
-        yield f"Nobody wins: every fight is a draw, after {rounds}."
-    name, side = next(iter(report.sides.items()))
-    yield f"Someone on the side of {name} dies in {written('dead', side.any_dead.value)} of them."
-    for name, fate in report.characters.items():
-        if fate.never_well and fate.never_well.value >= 0.005:
-            share = written("never_well", fate.never_well.value)
-            yield f"A year of rest does not mend {name} after {share} of the fights they survive."
+    return Outline(
+        first.game, subtitle, tuple(findings(result)), tuple(grids), tuple(_notes(result, first))
+    )
 
 
 def _grids(report: Report) -> Iterator[Grid]:
@@ -76,9 +69,9 @@ def _grids(report: Report) -> Iterator[Grid]:
         (Entry(name), _entry("wins", side.wins), _entry("any_dead", side.any_dead))
         for name, side in report.sides.items()
     ]
-    yield Grid("Sides", ("Side", "Wins", "Someone dies"), tuple(sides))
-    fight = (_entry("rounds", report.rounds), _entry("draws", report.draws))
-    yield Grid("The fight", ("Rounds", "Draws"), (fight,), labels=0)
+    yield Grid("Sides", ("Side", HEADINGS["wins"], HEADINGS["any_dead"]), tuple(sides))
+    fight = tuple(_entry(key, getattr(report, key)) for key in OF_THE_FIGHT)
+    yield Grid("The fight", tuple(HEADINGS[key] for key in OF_THE_FIGHT), (fight,), labels=0)
     fates = [
         (Entry(name), Entry(fate.side), *(_entry(key, getattr(fate, key)) for key in FATES))
         for name, fate in report.characters.items()
@@ -90,12 +83,15 @@ def _side_by_side(comparison: Comparison) -> Grid:
     rows = []
     for change in comparison.changes:
         measure, gap = change.measure, change.after.value - change.before.value
-        size = f"{gap:+.1f}" if measure in AVERAGES else f"{100 * gap:+.1f} points"
-        verdict = Entry(size) if change.beyond_noise else Entry("noise" if gap else "same")
+        size = written(measure, abs(gap)) if measure in AVERAGES else f"{100 * abs(gap):.1f} points"
+        verdict = f"{'+' if gap > 0 else '-'}{size}" if change.beyond_noise else "noise"
+        labels = Entry(change.who), Entry(HEADINGS[measure])
         before, after = _entry(measure, change.before), _entry(measure, change.after)
-        rows.append((Entry(subject(change.who, measure)), before, after, verdict))
-    header = ("", comparison.base.rules, comparison.against.rules, "Change")
-    return Grid("Side by side", header, tuple(rows))
+        rows.append((*labels, before, after, Entry(verdict if gap else "same")))
+    names = comparison.base.rules, comparison.against.rules
+    if max(map(len, names)) > LONGEST_HEADING:
+        names = "Before", "After"
+    return Grid("Side by side", ("Who", "What", *names, "Change"), tuple(rows), labels=2)
 
 
 def _swept(sweep: Sweep) -> Iterator[Grid]:
@@ -122,44 +118,17 @@ def _entry(measure: str, estimate: Estimate | None) -> Entry:
     if estimate is None:
         return Entry("-")
     scale = 1 if measure in AVERAGES else 100
-    interval = f"{scale * estimate.low:.1f}–{scale * estimate.high:.1f}"
-    return Entry(written(measure, estimate.value), interval)
+    for decimals in range(AVERAGES.get(measure, 1), 5):
+        low, high = (f"{scale * end:.{decimals}f}" for end in (estimate.low, estimate.high))
+        if low != high:
+            return Entry(written(measure, estimate.value), f"{low}–{high}")
+    return Entry(written(measure, estimate.value))
 
 
-def _notes(report: Report) -> Iterator[str]:
-    yield from report.notes
-    limit = counted(report.round_limit, "round")
-    yield f"Ranges are 95% intervals. A fight is a draw after {limit}."
-    if report.recoveries < report.fights:
-        yield f"Days to heal are those of the survivors of the first {report.recoveries:,} fights."
-
-
-def as_text(result: Result, paint: Paint = unpainted) -> str:
-    page = outline(result)
-    heading = [f"{paint(page.title, 'strong')} · {page.subtitle}"]
-    notes = [paint(note, "faint") for note in page.notes]
-    parts = [heading, *(_aligned(grid, paint) for grid in page.grids), page.findings, notes]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
-
-
-def _aligned(grid: Grid, paint: Paint) -> list[str]:
-    from rich.cells import cell_len
-
-    def pad(text: str, width: int, left: bool) -> str:
-        gap = " " * (width - cell_len(text))
-        return text + gap if left else gap + text
-
-    columns = []
-    for number, (heading, *entries) in enumerate(zip(grid.header, *grid.rows, strict=True)):
-        width = max(cell_len(entry.text) for entry in entries)
-        aside = max(len(entry.aside) for entry in entries)
-        whole = max(width + bool(aside) + aside, cell_len(heading))
-        cells = [
-            pad(entry.text, width, number < grid.labels)
-            + paint(entry.aside and f" {entry.aside}", "faint")
-            + " " * (whole - width - bool(entry.aside) - len(entry.aside))
-            for entry in entries
-        ]
-        columns.append([paint(heading, "strong") + " " * (whole - cell_len(heading)), *cells])
-    title = [paint(grid.title, "strong")] if "\\" in grid.header[0] else []
-    return title + ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+def _notes(result: Result, first: Report) -> Iterator[str]:
+    yield from first.notes
+    limit = counted(first.round_limit, "round")
+    yield f"The range after a figure is its 95% interval. A fight is a draw after {limit}."
+    shows_days = not isinstance(result, Sweep) or any(key.endswith(".days") for key in result.of)
+    if shows_days and first.recoveries < first.fights:
+        yield f"Days to heal are those of the survivors of the first {first.recoveries:,} fights."

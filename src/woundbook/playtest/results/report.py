@@ -1,6 +1,6 @@
 """What a playtest found, as data. Every figure has its 95% interval."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import sqrt
 from statistics import fmean
 
@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from woundbook.engine.world import Seat
 from woundbook.odds.distribution import Z, interval
 from woundbook.playtest.fighting.arena import Ints
 from woundbook.playtest.fighting.tally import Tally
@@ -17,16 +18,21 @@ from woundbook.table.replies import percent
 MEASURES = {
     "wins": "chance of winning",
     "any_dead": "chance that someone dies",
+    "deaths": "number of deaths in a fight",
     "draws": "chance of a draw",
     "rounds": "number of rounds",
     "dead": "chance of dying",
     "dropped": "chance of dropping",
     "injured": "chance of a lasting injury",
-    "days": "recovery in days",
+    "days": "number of days to heal",
 }
 OF_A_SIDE = ("wins", "any_dead")
 OF_A_CHARACTER = ("dead", "dropped", "injured", "days")
-AVERAGES = ("rounds", "days")
+OF_THE_FIGHT = ("draws", "rounds", "deaths")
+AVERAGES = {"rounds": 1, "deaths": 2, "days": 1}
+"""The measures that are not chances, and the decimals that they are written with."""
+FEWEST_SURVIVORS = 10
+"""An average of fewer, and its interval, would mislead."""
 
 
 class Estimate(Struct, frozen=True):
@@ -76,6 +82,8 @@ class Report(Struct, frozen=True):
     wins: dict[str, float]
     draws: Estimate
     rounds: Estimate
+    deaths: Estimate
+    """The average number who die, on all sides."""
     sides: dict[str, Side]
     characters: dict[str, Fate]
     ends_in_round: list[float]
@@ -92,8 +100,8 @@ class Report(Struct, frozen=True):
         for measure in OF_A_SIDE:
             for name, side in self.sides.items():
                 yield Figure(name, measure, getattr(side, measure))
-        yield Figure("", "draws", self.draws)
-        yield Figure("", "rounds", self.rounds)
+        for measure in OF_THE_FIGHT:
+            yield Figure("", measure, getattr(self, measure))
         for name, fate in self.characters.items():
             for measure in OF_A_CHARACTER:
                 if estimate := getattr(fate, measure):
@@ -111,6 +119,15 @@ class Report(Struct, frozen=True):
             yield Figure(who, measure, Estimate(*map(fmean, columns)))
 
 
+def keys_for(seats: Sequence[Seat]) -> Iterator[str]:
+    """Those of every figure, starting with the PCs' side."""
+    for side in dict.fromkeys(seat.side for seat in sorted(seats, key=lambda seat: not seat.pc)):
+        yield from (f"{side}.{measure}" for measure in OF_A_SIDE)
+    yield from OF_THE_FIGHT
+    for seat in seats:
+        yield from (f"{seat.name}.{measure}" for measure in OF_A_CHARACTER)
+
+
 def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> Report:
     rules, seats, fights = scenario.state.rules, scenario.state.world.seats, tally.fights
     sides = {
@@ -126,7 +143,7 @@ def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> R
             share(tally.dead[number], fights),
             share(tally.dropped[number], fights),
             share(tally.injured[number], fights),
-            average(days[:-1]) if days[:-1].any() else None,
+            average(days[:-1]) if days[:-1].sum() >= min(FEWEST_SURVIVORS, fights) else None,
             share(days[-1], days.sum()) if days.any() else None,
         )
     return Report(
@@ -134,6 +151,7 @@ def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> R
         {name: side.wins.value for name, side in sides.items()},
         share(tally.wins[-1], fights),
         average(tally.rounds),
+        average(tally.deaths),
         sides,
         characters,
         (np.trim_zeros(tally.rounds, "b") / fights).tolist(),
@@ -160,7 +178,7 @@ def average(counts: Ints) -> Estimate:
 
 
 def written(measure: str, value: float) -> str:
-    return f"{value:.1f}" if measure in AVERAGES else percent(value)
+    return f"{value:.{AVERAGES[measure]}f}" if measure in AVERAGES else percent(value)
 
 
 def subject(who: str, measure: str) -> str:
