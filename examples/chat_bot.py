@@ -13,8 +13,8 @@ from woundbook import Refused, Table
 def respond(table: Table, user: str, line: str) -> str:
     try:
         if user == "GM":
-            return table.send(line, sender=user).text
-        return table.send(line, player=table.player(user), sender=user).text
+            return table.send(line, sender=user).text or "Done"
+        return table.send(line, player=table.player(user), sender=user).text or "Done"
     except Refused as refusal:
         return str(refusal)
 

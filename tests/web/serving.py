@@ -1,9 +1,16 @@
-"""A real server in a thread, on this computer's loopback address only."""
+"""Real servers, on this computer's loopback address only."""
 
 import asyncio
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
 from threading import Event, Thread
 
 import httpx
+import pytest
 
 from woundbook.journal.folders import house_rules_folder
 from woundbook.shelf import Shelf
@@ -24,29 +31,8 @@ AMBUSH = (
 )
 
 
-class Server:
-    def __init__(self):
-        self.port = 0
-        self.start()
-
-    def start(self):
-        listening = listen(LOOPBACK, self.port)
-        self.port = listening.getsockname()[1]
-        self.url = f"http://{LOOPBACK}:{self.port}"
-        self.site = server.new_site(Shelf(house_rules_folder()), self.port)
-        self.link = server.link_for_the_gm(self.site)
-        self.gm = self.client(self.site.keys.key_for(EVERYTHING))
-        self._stop = Event()
-        serving = server.serve(self.site, listening, False, self._until_stopped)
-        self._thread = Thread(target=asyncio.run, args=(serving,))
-        self._thread.start()
-
-    async def _until_stopped(self):
-        await asyncio.to_thread(self._stop.wait)
-
-    def stop(self):
-        self._stop.set()
-        self._thread.join()
+class Served:
+    """Its `url` is where it listens, and `gm` is a client with the GM's key."""
 
     def client(self, key=None):
         headers = {"Authorization": f"Bearer {key}"} if key else {}
@@ -71,3 +57,64 @@ class Server:
 
     def facts(self, name):
         return self.gm.get(f"{TABLE}/characters").json()[name]
+
+
+class Server(Served):
+    """In a thread."""
+
+    def __init__(self):
+        self.port = 0
+        self.start()
+
+    def start(self):
+        listening = listen(LOOPBACK, self.port)
+        self.port = listening.getsockname()[1]
+        self.url = f"http://{LOOPBACK}:{self.port}"
+        self.site = server.new_site(Shelf(house_rules_folder()), self.port)
+        self.link = server.link_for_the_gm(self.site)
+        self.gm = self.client(self.site.keys.key_for(EVERYTHING))
+        self._stop = Event()
+        serving = server.serve(self.site, listening, False, self._until_stopped)
+        self._thread = Thread(target=asyncio.run, args=(serving,))
+        self._thread.start()
+
+    async def _until_stopped(self):
+        await asyncio.to_thread(self._stop.wait)
+
+    def stop(self):
+        self._stop.set()
+        self._thread.join()
+
+
+class Process(Served):
+    """`woundbook serve`, as a process that files' permissions bind even if the tests are root's."""
+
+    def __init__(self, *arguments):
+        command = [sys.executable, "-m", "woundbook", "serve", "--port", "0", "--no-browser"]
+        self.process = subprocess.Popen(
+            [*bound_by_permissions(), *command, *arguments],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            # A test run in the background would pass on that it ignores Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        if link := re.search(r"(http://[^/]+)\S+key=(\S+)", self.process.stdout.readline()):
+            self.link, self.url = link[0], link[1]
+            self.gm = self.client(link[2])
+
+    def interrupt(self):
+        """What it wrote to standard error, and its exit code."""
+        self.process.send_signal(signal.SIGINT)
+        return self.ending()
+
+    def ending(self):
+        return self.process.communicate(timeout=30)[1], self.process.returncode
+
+
+def bound_by_permissions():
+    if os.geteuid() != 0:
+        return []
+    if not shutil.which("setpriv"):
+        pytest.skip("root is bound by no permissions")
+    return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]

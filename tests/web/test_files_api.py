@@ -8,7 +8,7 @@ from tests.importers.files import chum, red_actor, xlsx
 from tests.web.serving import AMBUSH, HIDDEN, TABLE
 from woundbook import Table
 from woundbook.importers import MAX_IMPORT
-from woundbook.web.allowances import MAX_BODY
+from woundbook.web.allowances import FOR_THE_GM
 
 VESPER = "vesper.json", red_actor(hp=(20, 35))
 CREW = "crew.csv", b"Name;Qty;Hit Points;Hobby\nRex;;25/40;darts\nDoc;;9/35;\nThug;2;15;\n"
@@ -78,7 +78,7 @@ def test_one_bad_file_is_named_and_nothing_is_imported(server, file, saying):
 
 def test_only_the_gm_can_send_more_than_the_usual_body(server):
     server.campaign(*AMBUSH)
-    padded = "vesper.json", VESPER[1] + b" " * MAX_BODY
+    padded = "vesper.json", VESPER[1] + b" " * FOR_THE_GM.body
     for client, refusal in ((server.guest("Rex"), 403), (server.client(), 401)):
         for url in (f"{TABLE}/imports", f"{TABLE}/imports/preview", "/api/imports/preview"):
             assert upload(client, url, VESPER).status_code == refusal

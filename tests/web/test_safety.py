@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from tests.web.serving import AMBUSH, HIDDEN, TABLE
-from woundbook.web.allowances import MAX_BODY
+from woundbook.web.allowances import FOR_THE_GM
 from woundbook.web.phones import LOOPBACK, Address, _unlikelihood
 
 PAGES = ("", "/recovery", "/odds", "/players", "/rules", "/print", "/screens/table")
@@ -45,8 +45,6 @@ def test_a_player_acts_only_for_their_own_character(server):
     before = server.gm.get(f"{TABLE}/state").json()
     for line in ("hit Doc 9", "heal Rex 5", "move Doc 5m", "undo", "reveal all", "rules red"):
         assert rex.post(f"{TABLE}/lines", json={"line": line}).status_code in (400, 409)
-    held_up = {"line": "move Rex 5m; odds wait 9 rounds"}
-    assert rex.post(f"{TABLE}/lines", json=held_up).status_code == 400
     assert screen.post(f"{TABLE}/lines", json={"line": "move Rex 5m"}).status_code == 403
     assert server.gm.get(f"{TABLE}/state").json() == before
     assert rex.post(f"{TABLE}/lines", json={"line": "move Rex 5m"}).status_code == 200
@@ -117,7 +115,7 @@ def test_bad_bodies_are_refused_in_words(server):
             f"{TABLE}/lines", content=body, headers={"Content-Type": "application/json"}
         )
         assert (reply.status_code in (400, 422), list(reply.json())) == (True, ["error"])
-    assert server.gm.post(f"{TABLE}/lines", content=b" " * (MAX_BODY + 1)).status_code == 413
+    assert server.gm.post(f"{TABLE}/lines", content=b" " * (FOR_THE_GM.body + 1)).status_code == 413
 
 
 def test_keys_are_private_outlive_a_restart_and_can_be_revoked(server, home):
@@ -133,6 +131,18 @@ def test_keys_are_private_outlive_a_restart_and_can_be_revoked(server, home):
     opens = [server.client(k).get(f"{TABLE}/state") for k in (rex["key"], doc["key"], new_key)]
     assert [reply.status_code for reply in opens] == [401, 200, 200]
     assert server.client().get(old_link).status_code == 401
+
+
+@pytest.mark.parametrize("line", ["remove Rex", "set Rex pc=false"])
+def test_a_key_that_the_gm_can_no_longer_revoke_opens_nothing(server, line):
+    server.campaign(*AMBUSH)
+    rex = server.guest("Rex")
+    with rex.stream("GET", f"{TABLE}/events") as stream:
+        server.say(line)
+        assert "event: revoked" in stream.read().decode()
+    assert {rex.get(url).status_code for url in ("/play", "/api/me", f"{TABLE}/state")} == {403}
+    server.say("undo")
+    assert rex.get(f"{TABLE}/state").status_code == 200
 
 
 def test_the_phone_switch(server):

@@ -12,13 +12,26 @@ from starlette.exceptions import HTTPException
 
 from woundbook.errors import Illegal, Refused, Unmet, Unusable
 from woundbook.web import dialogs, files, pages
-from woundbook.web.api import campaigns, exporting, importing, odds, playing, sharing
+from woundbook.web.api import (
+    campaigns,
+    exporting,
+    house_rules,
+    importing,
+    lab,
+    odds,
+    playing,
+    sharing,
+)
 from woundbook.web.api.replying import SCHEMAS, Refusal, as_json, wants_html
 from woundbook.web.drawing import page
 from woundbook.web.guard import Guard
+from woundbook.web.lab import pages as lab_pages
 from woundbook.web.visits import Site
 
-ROUTERS = (campaigns, playing, odds, importing, exporting, sharing, pages, files, dialogs)
+ROUTERS = (
+    *(campaigns, playing, odds, importing, exporting, sharing, lab, house_rules),
+    *(pages, files, dialogs, lab_pages),
+)
 DESCRIPTION = (
     "Damage, armor, injuries, dying and recovery for tabletop RPGs. Every route needs a key, and"
     " tells its holder only what they may see."
@@ -48,10 +61,10 @@ def create_app(site: Site) -> FastAPI:
     for module in ROUTERS:
         app.include_router(module.router)
     app.mount("/static", StaticFiles(packages=[("woundbook.web", "static")]))
-    for kind in (Refused, HTTPException, RequestValidationError):
+    for kind in (Refused, OSError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_middleware(GZipMiddleware, minimum_size=10_000, compresslevel=3)
-    app.add_middleware(Guard, phones=site.phones)
+    app.add_middleware(Guard, phones=site.phones, keys=site.keys)
     return app
 
 
@@ -76,6 +89,9 @@ def _explained(request: Request, error: Exception) -> tuple[int, str]:
                 f"{'.'.join(map(str, e['loc']))[:80]}: {e['msg']}" for e in error.errors()[:3]
             )
             return 422, "; ".join(faults)
+        case OSError():
+            words = f"cannot use {error.filename or 'a file'}: {error.strerror}"
+            return _explained(request, Unusable(words))
         case Unusable():
             visitor = getattr(request.state, "visitor", None)
             # These name files, which are the GM's business.

@@ -7,7 +7,7 @@ from woundbook.exporters.log import evenings
 from woundbook.journal import bestiary
 from woundbook.table import views
 from woundbook.table.names import folded
-from woundbook.web.allowances import MAX_UPLOAD
+from woundbook.web.allowances import FOR_THE_GM
 from woundbook.web.drawing import page
 from woundbook.web.pages import campaign_page
 from woundbook.web.visits import GMVisit, TheGM
@@ -42,7 +42,7 @@ def import_into(visit: GMVisit) -> Response:
 
 def _import(route: str, game_is_open: bool, new: bool) -> Response:
     games = [shelf.game(name) for name in shelf.game_names() if game_is_open]
-    return page("dialogs/import.html", route=route, games=games, new=new, limit=MAX_UPLOAD)
+    return page("dialogs/import.html", route=route, games=games, new=new, limit=FOR_THE_GM.upload)
 
 
 @router.get("/dialogs/campaigns/{campaign}/commands/bestiary")

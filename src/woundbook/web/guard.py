@@ -3,14 +3,14 @@
 import re
 from contextlib import AsyncExitStack, suppress
 
-from fastapi import HTTPException, Request
+from fastapi import Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from woundbook.errors import Unusable
-from woundbook.web.allowances import Allowance
-from woundbook.web.keys import EVERYTHING, Grant, key_in
+from woundbook.web.allowances import Allowance, Allowances
+from woundbook.web.keys import Keys, key_in
 from woundbook.web.phones import LOOPBACK, Phones
 
 HOST = re.compile(r"([^:]+)(?::([0-9]{1,5}))?")
@@ -27,9 +27,9 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, phones: Phones) -> None:
-        self.app, self.phones = app, phones
-        self._allowances: dict[Grant | str, Allowance] = {}
+    def __init__(self, app: ASGIApp, phones: Phones, keys: Keys) -> None:
+        self.app, self.phones, self.keys = app, phones, keys
+        self.allowances = Allowances()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -42,11 +42,18 @@ class Guard:
                 MutableHeaders(scope=message).update({**HEADERS, "Cache-Control": caching})
             await send(message)
 
-        request = Request(scope, receive)
-        if refusal := self._objection(request.headers):
+        request = Request(scope)
+        if refusal := self._objection(request.headers) or self._excess(request):
             await refusal(scope, receive, send_with_headers)
-        else:
-            await self._within_allowance(request, send_with_headers)
+            return
+        async with AsyncExitStack() as turn:
+
+            async def send_and_end_the_turn(message: Message) -> None:
+                await turn.aclose()
+                await send_with_headers(message)
+
+            await turn.enter_async_context(request.state.allowance.turns)
+            await self.app(scope, receive, send_and_end_the_turn)
 
     def _objection(self, headers: Headers) -> JSONResponse | None:
         host = HOST.fullmatch(headers.get("host", ""))
@@ -63,37 +70,23 @@ class Guard:
             return _refusal(411, "a request must state its length")
         return None
 
-    async def _within_allowance(self, request: Request, send: Send) -> None:
+    def _excess(self, request: Request) -> JSONResponse | None:
         request.state.allowance = allowance = self._allowance_of(request)
-        request.state.max_body = allowance.max_body
+        limits, headers = allowance.limits, request.headers
         if not allowance.spend():
-            words = f"too many requests: the limit is {allowance.rate:,} a minute, so slow down"
-            await _refusal(429, words, {"Retry-After": "1"})(request.scope, request.receive, send)
-            return
-
-        async def receive_unless_too_big() -> Message:
-            # Not checked until the body is wanted, since an upload's route raises the limit.
-            if int(request.headers.get("content-length", 0)) > (limit := request.state.max_body):
-                raise HTTPException(413, f"the request is too big: the limit is {limit:,} bytes")
-            return await request.receive()
-
-        async with AsyncExitStack() as turn:
-
-            async def send_and_end_the_turn(message: Message) -> None:
-                await turn.aclose()
-                await send(message)
-
-            await turn.enter_async_context(allowance.turns)
-            await self.app(request.scope, receive_unless_too_big, send_and_end_the_turn)
+            words = f"too many requests: the limit is {limits.rate:,} a minute, so slow down"
+            return _refusal(429, words, {"Retry-After": "1"})
+        has_files = headers.get("content-type", "").startswith("multipart/form-data")
+        most = limits.upload if has_files else limits.body
+        if int(headers.get("content-length", 0)) > most:
+            return _refusal(413, f"the request is too big: the limit is {most:,} bytes")
+        return None
 
     def _allowance_of(self, request: Request) -> Allowance:
-        """Requests with no good key are counted by the address that they come from."""
-        asker: Grant | str = request.client.host if request.client else ""
         with suppress(Unusable):
-            asker = request.app.state.site.keys.grant_of(key_in(request)) or asker
-        if asker not in self._allowances:
-            self._allowances[asker] = Allowance(for_the_gm=asker == EVERYTHING)
-        return self._allowances[asker]
+            if grant := self.keys.grant_of(key_in(request)):
+                return self.allowances.of_key(grant)
+        return self.allowances.of_stranger(request.client and request.client.host)
 
 
 def _refusal(status: int, words: str, headers: dict[str, str] | None = None) -> JSONResponse:

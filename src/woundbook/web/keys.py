@@ -76,12 +76,13 @@ class Keys:
     def _write(self, known: dict[str, Grant]) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            # Only its owner can read a temporary file, and renaming keeps that.
-            handle, draft = tempfile.mkstemp(dir=self.path.parent)
-            with os.fdopen(handle, "wb") as file:
-                file.write(msgspec.json.encode(known))
-                file.flush()
-                os.fsync(handle)
-            Path(draft).replace(self.path)
+            with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:
+                # Only its owner can read a temporary file, and renaming keeps that.
+                handle, draft = tempfile.mkstemp(dir=folder)
+                with os.fdopen(handle, "wb") as file:
+                    file.write(msgspec.json.encode(known))
+                    file.flush()
+                    os.fsync(handle)
+                Path(draft).replace(self.path)
         except OSError as error:
             raise Unusable(f"cannot write {self.path}: {error.strerror}") from None

@@ -1,6 +1,5 @@
 """Whole pages, and the stream that keeps one up to date."""
 
-from pathlib import Path
 from typing import Any
 
 import segno
@@ -16,16 +15,18 @@ from woundbook.web import screens
 from woundbook.web.api.sharing import invitations, reach
 from woundbook.web.choosing import choices
 from woundbook.web.drawing import page
+from woundbook.web.keys import cookie_name
 from woundbook.web.moments import look
 from woundbook.web.streams import follow
 from woundbook.web.suggesting import questions_for
-from woundbook.web.visits import AnyVisit, AnyVisitor, GMVisit, Visit, any_visit, cookie_name
+from woundbook.web.visits import AnyVisit, AnyVisitor, GMVisit, Visit, any_visit, home_visit
 
 A_YEAR = 365 * 86_400
 TABS = {
     "": "Table",
     "/recovery": "Recovery",
     "/odds": "Odds",
+    "/lab": "Lab",
     "/players": "Players",
     "/rules": "Rules",
     "/files": "Files",
@@ -65,7 +66,7 @@ def guest(visitor: AnyVisitor) -> Response:
     """A guest's key stays in the address, so that one browser can hold several."""
     if visitor.is_gm:
         return RedirectResponse("/")
-    visit = any_visit(Path(visitor.grant.campaign).stem, visitor)
+    visit = home_visit(visitor)
     return campaign_page("guest.html", visit, "guest", watching=visit.viewer == views.ONLOOKER)
 
 

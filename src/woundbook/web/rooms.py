@@ -9,7 +9,7 @@ from fastapi import HTTPException
 from fastapi.concurrency import run_in_threadpool
 from msgspec import Struct
 
-from woundbook.errors import Illegal, Refused
+from woundbook.errors import Illegal, Refused, Unusable
 from woundbook.journal import archive, folders
 from woundbook.journal.table import Table
 from woundbook.shelf import Shelf
@@ -33,10 +33,16 @@ class Summary(Struct, frozen=True):
 class Room:
     """A table, and a bell for the screens that follow it."""
 
-    def __init__(self, path: Path, table: Table) -> None:
-        self.path, self.name, self.table = path, path.stem, table
+    def __init__(self, path: Path, shelf: Shelf) -> None:
+        self.path, self.name, self._opened = path, path.stem, _identity(path)
+        self.table = Table(path, create=False, shelf=shelf)
         self.bell = asyncio.Event()
         """Set once, at the next change."""
+
+    @property
+    def is_stale(self) -> bool:
+        """Its file was deleted, replaced by a copy, or made read-only or writable since."""
+        return _identity(self.path) != self._opened
 
     async def change(self, play: Callable[[Table], Reply]) -> Reply:
         reply = await run_in_threadpool(play, self.table)
@@ -46,6 +52,16 @@ class Room:
     def ring(self) -> None:
         rung, self.bell = self.bell, asyncio.Event()
         rung.set()
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Unusable(f"cannot use {path}: {error.strerror}") from None
+    return status.st_ino, status.st_mode
 
 
 class Rooms:
@@ -66,12 +82,12 @@ class Rooms:
     def named(self, name: str) -> Room:
         path = self._path(name)
         with self._lock:
-            if not path.exists():
-                if gone := self._open.pop(path, None):
-                    gone.table.close()
-                raise HTTPException(404, f"there is no campaign {name}")
+            if path in self._open and self._open[path].is_stale:
+                self._open.pop(path).table.close()
             if path not in self._open:
-                self._open[path] = Room(path, Table(path, create=False, shelf=self.shelf))
+                if _identity(path) is None:
+                    raise HTTPException(404, f"there is no campaign {name}")
+                self._open[path] = Room(path, self.shelf)
             return self._open[path]
 
     def create(self, name: str, script: Script) -> Room:
@@ -83,10 +99,8 @@ class Rooms:
     def restore(self, name: str, campaign: archive.Checked) -> Room:
         path = folders.named_campaign(name)
         with self._lock:
-            if self._path(name).exists():
+            if _identity(self._path(name)):
                 raise Illegal(f"there is already a campaign named {name}")
-            if gone := self._open.pop(path.absolute(), None):
-                gone.table.close()
             campaign.save(path)
         return self.named(name)
 

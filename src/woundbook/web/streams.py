@@ -46,8 +46,12 @@ def follow(request: Request, visit: Visit, event: str, news: News) -> StreamingR
     def look(seen: int | None) -> tuple[int | None, bytes]:
         if site.keys.grant_of(visit.key) is None:
             return None, _event("revoked", {})
+        if room.is_stale:
+            return None, b""
         if room.table.revision == seen:
             return seen, b""
+        if not visit.is_welcome:
+            return None, _event("revoked", {})
         revision, data = news()
         return revision, b"" if data is None else _event(event, data)
 

@@ -6,12 +6,12 @@ from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Depends, HTTPException, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
 
 from woundbook.engine import GM, Who
 from woundbook.table.views import ONLOOKER
 from woundbook.web.jobs import Jobs
-from woundbook.web.keys import Grant, Keys
+from woundbook.web.keys import Grant, Keys, key_in
 from woundbook.web.phones import Phones
 from woundbook.web.rooms import Room, Rooms
 
@@ -55,22 +55,23 @@ class Visit(Visitor):
     def url(self) -> str:
         return url_of(self.room.name)
 
+    @property
+    def is_welcome(self) -> bool:
+        """A player's key works only while the GM can see it, and so can revoke it."""
+        if self.viewer in (GM, ONLOOKER):
+            return True
+        return any(
+            seat.who == self.viewer and seat.pc for seat in self.room.table.state.world.seats
+        )
+
 
 def url_of(campaign: str) -> str:
     return f"/campaigns/{quote(campaign, safe='')}"
 
 
-def cookie_name(request: Request) -> str:
-    """Browsers share cookies among ports, and two servers must not log each other out."""
-    return f"woundbook-{request.url.port}"
-
-
-def any_visitor(
-    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)]
-) -> Visitor:
+def any_visitor(request: Request, _described: Annotated[object, Depends(BEARER)]) -> Visitor:
     site: Site = request.app.state.site
-    cookie = request.cookies.get(cookie_name(request), "")
-    key = bearer.credentials if bearer else request.query_params.get("key", cookie)
+    key = key_in(request)
     grant = site.keys.grant_of(key)
     if grant is None:
         raise HTTPException(401, NO_KEY, {"WWW-Authenticate": "Bearer"})
@@ -98,7 +99,15 @@ def any_visit(campaign: str, visitor: AnyVisitor) -> Visit:
     room = site.rooms.named(campaign)
     if not visitor.is_gm and str(room.path) != grant.campaign:
         raise elsewhere
-    return Visit(site, visitor.key, grant, room)
+    visit = Visit(site, visitor.key, grant, room)
+    if not visit.is_welcome:
+        raise HTTPException(403, "your character has left the party: ask the GM for a new link")
+    return visit
+
+
+def home_visit(guest: Visitor) -> Visit:
+    """To the one campaign that a guest's key opens."""
+    return any_visit(Path(guest.grant.campaign).stem, guest)
 
 
 AnyVisit = Annotated[Visit, Depends(any_visit)]

@@ -1,7 +1,5 @@
 """Finding and making campaigns."""
 
-from pathlib import Path
-
 from fastapi import APIRouter, Response
 from msgspec import Struct
 from pydantic import BaseModel, Field
@@ -13,7 +11,7 @@ from woundbook.table.language import sentences
 from woundbook.table.scripts import Script
 from woundbook.web.api.replying import as_json, gives
 from woundbook.web.rooms import Room, Summary
-from woundbook.web.visits import AnyVisitor, TheGM, Visitor, url_of
+from woundbook.web.visits import AnyVisitor, TheGM, Visitor, home_visit, url_of
 
 router = APIRouter(prefix="/api", tags=["Campaigns"])
 
@@ -41,7 +39,7 @@ class Made(Struct, frozen=True):
 @router.get("/me", **gives(Holder))
 def who_am_i(visitor: AnyVisitor) -> Response:
     """Whose key this is."""
-    return as_json(Holder(visitor.viewer, Path(visitor.grant.campaign).stem or None))
+    return as_json(Holder(visitor.viewer, None if visitor.is_gm else home_visit(visitor).room.name))
 
 
 @router.get("/campaigns", **gives(list[Summary]))

@@ -1,6 +1,5 @@
 """Bringing in characters, or a whole campaign."""
 
-from collections import defaultdict
 from pathlib import PurePath
 from typing import Annotated, Literal
 
@@ -10,20 +9,19 @@ from pydantic import BaseModel, Field
 
 from woundbook import importers
 from woundbook.errors import Invalid
-from woundbook.importers import Choice, Existing, File, Preview, SameName
+from woundbook.importers import Choice, File, Preview, SameName
 from woundbook.journal import archive, folders
 from woundbook.journal.table import Table
 from woundbook.shelf import Shelf
 from woundbook.table.replies import Reply
 from woundbook.table.scripts import Script
 from woundbook.web.api.campaigns import Made, made
-from woundbook.web.api.playing import Once
-from woundbook.web.api.replying import as_asked, as_json, gives, wants_html
+from woundbook.web.api.playing import Once, Played, played
+from woundbook.web.api.replying import as_asked, gives, wants_html
 from woundbook.web.drawing import page
-from woundbook.web.uploads import UploadRoute, contents
 from woundbook.web.visits import GMVisit, TheGM
 
-router = APIRouter(prefix="/api", tags=["Importing"], route_class=UploadRoute)
+router = APIRouter(prefix="/api", tags=["Importing"])
 AS_A_FORM = Form(media_type="multipart/form-data")
 
 
@@ -38,14 +36,16 @@ class Files(BaseModel, extra="forbid"):
     update: list[str] = Field([], description="Names to update, whatever `existing` says")
     add: list[str] = Field([], description="Names to add beside their namesakes, likewise")
 
-    @property
-    def choices(self) -> Existing:
-        if both := set(self.update) & set(self.add):
-            raise Invalid(f"{min(both)[:60]} cannot be both updated and added")
-        chosen: dict[str, Choice | None] = defaultdict(lambda: self.existing or None)
-        chosen.update(dict.fromkeys(self.update, "update"))
-        chosen.update(dict.fromkeys(self.add, "add"))
-        return chosen.__getitem__
+    def contents(self) -> list[File]:
+        """A file's name is only what messages call it."""
+        return [((f.filename or "file")[-200:], importers.read(f.file)) for f in self.files]
+
+    def choice(self, name: str) -> Choice | None:
+        if name in self.update and name in self.add:
+            raise Invalid("it cannot be both updated and added")
+        if name in self.update:
+            return "update"
+        return "add" if name in self.add else self.existing or None
 
 
 class Import(Files):
@@ -78,29 +78,30 @@ class Found(Struct, frozen=True):
 def preview_import(form: Annotated[Files, AS_A_FORM], visit: GMVisit, request: Request) -> Response:
     """What would be read, assumed and left out. Nothing changes."""
     try:
-        found = importers.preview(contents(form.files), visit.room.table, form.rules, form.choices)
+        found = importers.preview(form.contents(), visit.room.table, form.rules, form.choice)
     except SameName as twice:
         return _offer_both(request, twice)
     return as_asked(request, found, "import/characters.html")
 
 
-@router.post("/campaigns/{campaign}/imports", **gives(Reply))
-async def import_characters(form: Annotated[Import, AS_A_FORM], visit: GMVisit) -> Response:
+@router.post("/campaigns/{campaign}/imports", **gives(Played))
+async def import_characters(
+    form: Annotated[Import, AS_A_FORM], visit: GMVisit, request: Request
+) -> Response:
     """Import all the files as one entry, which `undo` takes back, or refuse and import none."""
 
     def bring_in(table: Table) -> Reply:
-        files, choices = contents(form.files), form.choices
         return importers.bring_in(
-            files, table, form.rules, choices, sender="browser", request=form.request
+            form.contents(), table, form.rules, form.choice, sender="browser", request=form.request
         )
 
-    return as_json(await visit.room.change(bring_in))
+    return played(request, await visit.room.change(bring_in))
 
 
 @router.post("/imports/preview", **gives(Found))
 def preview_campaign(form: Annotated[Files, AS_A_FORM], gm: TheGM, request: Request) -> Response:
     """What a new campaign would be made of. Nothing changes."""
-    files = contents(form.files)
+    files = form.contents()
     try:
         start = _start(files, form, gm.site.rooms.shelf)
     except SameName as twice:
@@ -116,7 +117,7 @@ def preview_campaign(form: Annotated[Files, AS_A_FORM], gm: TheGM, request: Requ
 def import_campaign(form: Annotated[NewImport, AS_A_FORM], gm: TheGM) -> Response:
     """Make a campaign from one that was exported as JSON, or from characters' files."""
     rooms = gm.site.rooms
-    start = _start(contents(form.files), form, rooms.shelf)
+    start = _start(form.contents(), form, rooms.shelf)
     if isinstance(start, Preview):
         return made(gm, rooms.create(form.name, Script(start.line, form.name)))
     return made(gm, rooms.restore(form.name, start))
@@ -127,7 +128,7 @@ def _start(files: list[File], form: Files, shelf: Shelf) -> archive.Checked | Pr
     if not others and archive.is_archive(data):
         return archive.read(data, name, shelf)
     with Table(shelf=shelf) as blank:
-        return importers.preview(files, blank, form.rules, form.choices)
+        return importers.preview(files, blank, form.rules, form.choice)
 
 
 def _offer_both(request: Request, twice: SameName) -> Response:

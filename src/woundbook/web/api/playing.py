@@ -9,15 +9,18 @@ from pydantic import BaseModel, Field
 from woundbook.errors import Invalid
 from woundbook.journal.table import Table
 from woundbook.table import views
+from woundbook.table.calls import unrolled
 from woundbook.table.completion import complete
 from woundbook.table.language import sentences
-from woundbook.table.replies import Card, Logged, Reply
-from woundbook.web.api.replying import as_asked, as_json, gives, gives_as
+from woundbook.table.replies import Block, Card, Logged, Prompt, Reply
+from woundbook.web.api.replying import as_asked, as_json, gives, gives_as, wants_html
+from woundbook.web.drawing import page
 from woundbook.web.moments import View, look
 from woundbook.web.streams import follow
 from woundbook.web.visits import AnyVisit, PlayingVisit
 
 MAX_LOG = 2000
+MAX_PLAYERS_COMMANDS = 10
 
 router = APIRouter(prefix="/api/campaigns/{campaign}", tags=["The table"])
 Once = Annotated[
@@ -39,6 +42,14 @@ class Faces(BaseModel, extra="forbid"):
     request: Once = None
 
 
+class Played(Struct, frozen=True):
+    """`text` is the blocks and the prompt in words, as a terminal shows them."""
+
+    text: str
+    blocks: tuple[Block, ...]
+    prompt: Prompt | None
+
+
 class Completions(Struct, frozen=True):
     """Each of `words`, given with a hint, could replace the `typed` end of the line."""
 
@@ -46,23 +57,37 @@ class Completions(Struct, frozen=True):
     words: list[tuple[str, str]]
 
 
-@router.post("/lines", **gives(Reply))
+def played(request: Request, reply: Reply) -> Response:
+    if wants_html(request):
+        return page("reply.html", value=reply)
+    return as_json(Played(reply.text, reply.blocks, reply.prompt))
+
+
+@router.post("/lines", **gives(Played))
 async def send_line(body: LineToPlay, visit: PlayingVisit, request: Request) -> Response:
     """Play a line of the table language. If it stops for a roll, the reply has a `prompt`."""
 
     def send(table: Table) -> Reply:
-        # Within a line that changes something, a question is worked out while the table waits.
-        if not visit.is_gm and any(each.verb == "odds" for each in sentences(body.line)[1:]):
-            raise Invalid("a player asks the odds in a line of their own")
+        if not visit.is_gm:
+            _must_be_brief(body.line)
         sender = "browser" if visit.is_gm else "phone"
         return table.send(body.line, player=visit.viewer, sender=sender, request=body.request)
 
     visit.site.jobs.make_way()
     reply = await visit.room.change(send)
-    return as_asked(request, reply, "reply.html")
+    return played(request, reply)
 
 
-@router.post("/answers", **gives(Reply))
+def _must_be_brief(line: str) -> None:
+    """The table waits while a line is played, so no player's may take long."""
+    commands = unrolled(sentences(line))
+    if len(commands) > MAX_PLAYERS_COMMANDS:
+        raise Invalid(f"too many commands: the limit for a player is {MAX_PLAYERS_COMMANDS}")
+    if any(command.verb == "odds" for command in commands):
+        raise Invalid("a player's questions go to /odds, where they cannot hold up the table")
+
+
+@router.post("/answers", **gives(Played))
 async def answer_prompt(body: Faces, visit: PlayingVisit, request: Request) -> Response:
     """Settle the roll that is asked for. An answer to a prompt that is gone is refused."""
     visit.site.jobs.make_way()
@@ -71,7 +96,7 @@ async def answer_prompt(body: Faces, visit: PlayingVisit, request: Request) -> R
             body.faces, prompt=body.prompt, player=visit.viewer, request=body.request
         )
     )
-    return as_asked(request, reply, "reply.html")
+    return played(request, reply)
 
 
 @router.get("/state", **gives(View))
