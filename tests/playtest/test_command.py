@@ -54,7 +54,7 @@ def test_the_log_is_one_fight_and_repeats_with_its_seed():
     log = playtest("--log").stdout
     assert log == playtest("--log").stdout
     assert "Round 1\n" in log and "A: attacks B · attack [" in log and "seed 1\n" in log
-    winner = re.search(r"The fight is over: (crew|gang) wins", log)[1]
+    winner = re.search(r"The fight is over: a win for (crew|gang),", log)[1]
     assert f"{'B' if winner == 'crew' else 'A'}: dead" in log.partition("In the end")[2]
 
 

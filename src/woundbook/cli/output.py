@@ -28,9 +28,12 @@ def paint(text: str, style: str) -> str:
     return click.style(text, **STYLES[style])
 
 
+def screen_width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
 def show(reply: Reply) -> None:
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    if text := draw(reply, paint, width):
+    if text := draw(reply, paint, screen_width()):
         click.echo(text)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from woundbook.cli import options
-from woundbook.cli.output import paint, show, show_json
+from woundbook.cli.output import paint, screen_width, show, show_json
 from woundbook.errors import Invalid, Unusable
 from woundbook.shelf import Shelf
 from woundbook.table.language import quote, sentences
@@ -108,7 +108,7 @@ def playtest(
     if as_json:
         show_json(as_data(result))
     elif not printed:
-        click.echo(as_text(result, paint))
+        click.echo(as_text(result, paint, screen_width()))
     if csv:
         _write(csv, as_csv(result), "utf-8-sig")  # The mark tells Excel that it is UTF-8.
     if html:

@@ -17,7 +17,7 @@ from woundbook.playtest.fighting.sample import sample_fight
 from woundbook.playtest.jobs import Job, jobs_for, play_here, recoveries
 from woundbook.playtest.results.comparison import Comparison, compared
 from woundbook.playtest.results.report import Report, keys_for, report_of
-from woundbook.playtest.results.sweep import Axis, Cell, Sweep
+from woundbook.playtest.results.sweep import RULES_AXIS, Axis, Cell, Sweep
 from woundbook.playtest.scenario import Scenario, Source, set_up
 from woundbook.playtest.workers import play_on
 from woundbook.shelf import Shelf
@@ -82,7 +82,7 @@ class Lab:
         words = {str(usual.rules): ""}
         if against:
             words[str(set_up(source, self.shelf, self.seed, against).state.rules)] = against
-        every = (*varied, Axis("rules", tuple(words))) if against else tuple(varied)
+        every = (*varied, Axis(RULES_AXIS, tuple(words))) if against else tuple(varied)
         grid = self._grid(every)
 
         def scenario(values: Sequence[str]) -> Scenario:

@@ -102,6 +102,7 @@ def _play_stored(
     stored: StoredRules, documents: dict[str, str], code: tuple[Path, ...], job: Job
 ) -> Tally:
     """It finds the rules by name, as a campaign does."""
+    _go_on(0)
     shelf = Shelf()
     for path in code:
         shelf.load(path)

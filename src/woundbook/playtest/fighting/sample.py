@@ -12,7 +12,7 @@ def sample_fight(state: State, seed: int, most_rounds: int, tick: Tick) -> Reply
     battle = Battle(state, table, tick)
     table.announce(GM, lambda: f"{state.rules.game.title} · {state.rules} · seed {seed}")
     battle.fight(most_rounds)
-    verdict = [*(f"{side} wins" for side in battle.side_names), "a draw"][battle.winner[0]]
+    verdict = [*(f"a win for {side}" for side in battle.side_names), "a draw"][battle.winner[0]]
     rounds = counted(int(battle.rounds[0]), "round")
     table.announce(GM, lambda: f"The fight is over: {verdict}, after {rounds}")
     battle.aftermath()

@@ -16,7 +16,7 @@ from woundbook.playtest.results.comparison import Comparison
 from woundbook.playtest.results.findings import Result
 from woundbook.playtest.results.outlines import FATES, outline
 from woundbook.playtest.results.report import AVERAGES, MEASURES, Estimate, Report, subject, written
-from woundbook.playtest.results.sweep import Axis, Sweep
+from woundbook.playtest.results.sweep import RULES_AXIS, Axis, Sweep
 
 COLORS = ("#2f6690", "#c8442f", "#e0a030", "#3f8f5f", "#7a5ca8", "#3aa6b0", "#8a6d4b", "#777777")
 STYLE: Any = {
@@ -31,7 +31,9 @@ STYLE: Any = {
     "legend.frameon": False,
 }
 MOST_ROWS = 24
-Series = dict[str, Sequence[Estimate | None]]
+LEGEND_WIDTH = 72
+"""In characters."""
+Series = Sequence[tuple[str, Sequence[Estimate]]]
 
 _one_at_a_time = Lock()  # matplotlib's settings are global
 
@@ -44,7 +46,7 @@ def drawn(result: Result) -> list[tuple[str, bytes, bytes]]:
         for title, axes in _drawings(result):
             figure, svg, png = axes.figure, BytesIO(), BytesIO()
             assert isinstance(figure, Figure)
-            figure.suptitle(title, x=0.012, ha="left", size=13, weight="bold")
+            figure.suptitle(_short(title, 66), x=0.012, ha="left", size=13, weight="bold")
             credit = f"{page.title} · {page.subtitle} · Woundbook"
             figure.supxlabel(credit, x=0.99, ha="right", size=7.5, color="#666666", wrap=True)
             figure.savefig(svg, format="svg", metadata={"Date": None})
@@ -56,37 +58,51 @@ def drawn(result: Result) -> list[tuple[str, bytes, bytes]]:
 def _drawings(result: Result) -> Iterator[tuple[str, Axes]]:
     match result:
         case Report():
-            wins = [*(side.wins for side in result.sides.values()), result.draws]
-            yield "Who wins", _bars([*result.sides, "a draw"], {"": wins}, "wins")
-            figures = {(f.who, f.measure): f.estimate for f in result.figures_by_mob()}
-            names = [who for who, measure in figures if measure == "dead"]
-            risks: Series = {
-                FATES[key]: [figures[name, key] for name in names]
-                for key in ("dropped", "dead", "injured")
-            }
-            yield "What happens to each character", _bars(names, risks, "dead")
-            yield "How long the fight takes", _lengths([result])
-            if names := [name for name in names if (name, "days") in figures]:
-                days = [figures[name, "days"] for name in names]
-                yield "Days of rest for survivors", _bars(names, {"": days}, "days")
+            return _of_a_report(result)
         case Comparison():
-            for measure in ("wins", "dead", "injured", "days"):
-                if changes := [change for change in result.changes if change.measure == measure]:
-                    both: Series = {
-                        f"{result.base.rules} ": [change.before for change in changes],
-                        result.against.rules: [change.after for change in changes],
-                    }
-                    names = [change.who for change in changes]
-                    yield MEASURES[measure].capitalize(), _bars(names, both, measure)
-            yield "How long the fight takes", _lengths([result.base, result.against])
+            return _of_a_comparison(result)
         case Sweep():
-            for key in result.of:
-                who, _, measure = key.rpartition(".")
-                title, estimates = subject(who, measure), result.series(key)
-                if len(result.axes) == 2 and result.axes[1].name != "rules":
-                    yield title, _heat_map(result.axes, estimates, measure)
-                if len(result.axes) == 1 or len(result.axes[1].values) <= len(COLORS):
-                    yield title, _curves(result.axes, estimates, measure)
+            return _of_a_sweep(result)
+
+
+def _of_a_report(report: Report) -> Iterator[tuple[str, Axes]]:
+    wins = [*(side.wins for side in report.sides.values()), report.draws]
+    yield "Who wins", _bars([*report.sides, "a draw"], [("", wins)], "wins")
+    figures = {(f.who, f.measure): f.estimate for f in report.figures_by_mob()}
+    names = [who for who, measure in figures if measure == "dead"]
+    risks = [
+        (FATES[key], [figures[name, key] for name in names])
+        for key in ("dropped", "dead", "injured")
+    ]
+    yield "What happens to each character", _bars(names, risks, "dead")
+    yield "How long the fight takes", _lengths([report])
+    if names := [name for name in names if (name, "days") in figures]:
+        days = [figures[name, "days"] for name in names]
+        yield "Days of rest for survivors", _bars(names, [("", days)], "days")
+
+
+def _of_a_comparison(comparison: Comparison) -> Iterator[tuple[str, Axes]]:
+    base, against = comparison.base, comparison.against
+    for measure in ("wins", "dead", "injured", "days"):
+        changes = [change for change in comparison.changes if change.measure == measure]
+        if any(change.before.value or change.after.value for change in changes):
+            both = [
+                (base.rules, [change.before for change in changes]),
+                (against.rules, [change.after for change in changes]),
+            ]
+            yield MEASURES[measure].capitalize(), _bars([c.who for c in changes], both, measure)
+    yield "How long the fight takes", _lengths([base, against])
+
+
+def _of_a_sweep(sweep: Sweep) -> Iterator[tuple[str, Axes]]:
+    second = sweep.axes[1] if len(sweep.axes) == 2 else None
+    for key in sweep.of:
+        who, _, measure = key.rpartition(".")
+        title, estimates = subject(who, measure), sweep.series(key)
+        if second and second.name != RULES_AXIS:
+            yield title, _heat_map(sweep.axes, estimates, measure)
+        if not second or len(second.values) <= len(COLORS):
+            yield title, _curves(sweep.axes, estimates, measure)
 
 
 def _canvas(height: float) -> Axes:
@@ -98,14 +114,24 @@ def _columns(estimates: Sequence[Estimate | None]) -> np.ndarray:
     return np.array([(e.value, e.low, e.high) if e else (np.nan,) * 3 for e in estimates]).T
 
 
+def _short(text: str, most: int = 22) -> str:
+    """Both ends are kept, as rule sets start alike and a mob's members end differently."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2) :]}"
+
+
 def _legend(axes: Axes, title: str | None = None) -> None:
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=8, title=title, alignment="left")
+    handles, labels = axes.get_legend_handles_labels()
+    labels = [_short(label, LEGEND_WIDTH - 8) for label in labels]
+    in_a_row = sum(len(label) + 8 for label in labels) <= LEGEND_WIDTH
+    columns = len(labels) if in_a_row else LEGEND_WIDTH // (max(map(len, labels)) + 9) or 1
+    place: Any = {"loc": "lower left", "bbox_to_anchor": (0, 1), "alignment": "left"}
+    axes.legend(handles, labels, ncols=columns, title=title, **place)
 
 
 def _bars(names: Sequence[str], series: Series, measure: str) -> Axes:
     shown, thickness = names[:MOST_ROWS], 0.8 / len(series)
-    axes = _canvas(1.4 + len(shown) * (0.16 + 0.15 * len(series)))
-    for number, (label, estimates) in enumerate(series.items()):
+    axes = _canvas(1.2 + 0.2 * len(series) + len(shown) * (0.16 + 0.15 * len(series)))
+    for number, (label, estimates) in enumerate(series):
         value, low, high = _columns(estimates[:MOST_ROWS])
         places = np.arange(len(shown)) - 0.4 + thickness * (number + 0.5)
         errors = np.maximum(0, [value - low, high - value])
@@ -113,7 +139,7 @@ def _bars(names: Sequence[str], series: Series, measure: str) -> Axes:
         for place, x, end in zip(places, value, high, strict=True):
             text, gap = written(measure, x), (4, 0)
             axes.annotate(text, (end, place), gap, textcoords="offset points", va="center", size=8)
-    axes.set_yticks(range(len(shown)), shown)
+    axes.set_yticks(range(len(shown)), [_short(name) for name in shown])
     axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.margins(x=0.08)
     axes.set_xlim(left=0)
@@ -145,7 +171,7 @@ def _lengths(reports: Sequence[Report]) -> Axes:
 
 def _ticks(axis: Axis) -> tuple[range, Sequence[str]]:
     step = 1 + len(axis.values) // 21
-    return range(0, len(axis.values), step), axis.values[::step]
+    return range(0, len(axis.values), step), [_short(value, 14) for value in axis.values[::step]]
 
 
 def _curves(swept: Sequence[Axis], estimates: Sequence[Estimate | None], measure: str) -> Axes:

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from woundbook.playtest.results.report import Estimate, Report
 
+RULES_AXIS = "rules"
+"""The name of the axis whose values are two rule sets."""
+
 
 class Axis(Struct, frozen=True):
     name: str

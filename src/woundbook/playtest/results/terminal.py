@@ -1,20 +1,29 @@
 """An outline as aligned text."""
 
+from collections.abc import Sequence
+from textwrap import wrap
+
 from woundbook.playtest.results.findings import Result
 from woundbook.playtest.results.outlines import Grid, outline
 from woundbook.playtest.results.sweep import Sweep
 from woundbook.table.drawing import Paint, unpainted
 
 
-def as_text(result: Result, paint: Paint = unpainted) -> str:
-    """The findings come last, where they stay on the screen."""
+def as_text(result: Result, paint: Paint = unpainted, width: int | None = None) -> str:
+    """The findings come last, where they stay on the screen. Sentences wrap at `width`."""
+
+    def wrapped(sentences: Sequence[str]) -> list[str]:
+        if width is None:
+            return list(sentences)
+        return [line for each in sentences for line in wrap(each, width, subsequent_indent="  ")]
+
     page = outline(result)
     titled = isinstance(result, Sweep) and len(result.axes) == 2  # Elsewhere the header says it.
     parts = [
         [f"{paint(page.title, 'strong')} · {page.subtitle}"],
         *([paint(grid.title, "strong")] * titled + _aligned(grid, paint) for grid in page.grids),
-        page.findings,
-        [paint(note, "faint") for note in page.notes],
+        wrapped(page.findings),
+        [paint(line, "faint") for line in wrapped(page.notes)],
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
