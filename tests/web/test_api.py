@@ -86,6 +86,7 @@ def test_the_description_is_whole(server):
         ({"name": "night", "line": "rules d20"}, "already a campaign"),
         ({"name": "../out", "line": "rules red"}, "a campaign's name"),
         ({"name": "day", "line": "rules red ablation=lots"}, "ablation"),
+        ({"name": "\U00020000" * 60, "line": "rules red"}, "a campaign's name"),
         ({"name": "day", "demo": "chess"}, "unknown game"),
         ({"name": "day"}, "either a line"),
         ({"line": "rules red"}, "name"),

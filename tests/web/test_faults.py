@@ -155,7 +155,8 @@ def test_a_full_disk(serve, file, home):
     assert server.facts("Rex")["hp"] == FULL - answered
 
     leave_room(10)
-    explained(server.gm.post("/api/campaigns", json={"name": "day", "demo": "red"}), "disk is full")
+    new = server.gm.post("/api/campaigns", json={"name": "day", "demo": "red"})
+    explained(new, "day.woundbook cannot be read or written: the disk is full")
     explained(server.gm.get(f"{TABLE}/export?format=woundbook"), "disk is full")
     explained(server.gm.get(f"{TABLE}/keys"), "cannot write")
     assert {path.name for path in home.rglob("*")} == {"keys.json", "campaigns", file.name}

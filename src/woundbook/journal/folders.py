@@ -9,6 +9,8 @@ from woundbook.errors import Invalid
 
 SUFFIX = ".woundbook"
 CAMPAIGN_NAME = re.compile(r"\w(?:[\w '-]{0,58}\w)?")
+MAX_NAME_BYTES = 230
+"""File systems allow 255, and SQLite adds to the name of its journal."""
 
 
 def home() -> Path:
@@ -32,7 +34,7 @@ def campaigns() -> list[Path]:
 
 def named_campaign(name: str) -> Path:
     """Always inside the data folder, whatever the name."""
-    if not CAMPAIGN_NAME.fullmatch(name):
+    if not CAMPAIGN_NAME.fullmatch(name) or len(name.encode()) > MAX_NAME_BYTES:
         raise Invalid("a campaign's name is up to 60 letters, digits, spaces and hyphens")
     same = (path for path in campaigns() if path.stem.casefold() == name.casefold())
     return next(same, home() / "campaigns" / f"{name}{SUFFIX}")

@@ -102,12 +102,13 @@ class Store:
                 raise
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, other: Path | None = None) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
             kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            raise Unusable(f"{self.path} {FAULTS.get(kind, f'is unusable: {error}')}") from error
+            fault = FAULTS.get(kind, f"is unusable: {error}")
+            raise Unusable(f"{other or self.path} {fault}") from error
         except msgspec.DecodeError as error:
             raise Unusable(f"{self.path} is damaged: {error}") from error
 
@@ -199,5 +200,5 @@ class Store:
 
     def copy_to(self, path: Path) -> None:
         """A whole, consistent copy, even while others write."""
-        with self._explained(), closing(sqlite3.connect(path)) as copy:
+        with self._explained(path), closing(sqlite3.connect(path)) as copy:
             self.db.backup(copy)
