@@ -1,34 +1,37 @@
 """Playtests on one core, against a hand-written loop on the d20 library with the same rules.
 
-Each playtest runs in a new process, so that no cache helps. The loop's cost is the same for every
-fight, so it plays a few thousand and its time is scaled up.
+Times are the processor's. Each playtest runs in a new process, so that no cache helps. The loop's
+cost is the same for every fight, so it plays a few thousand and its time is scaled up.
 """
 
 import json
+import resource
 import subprocess
 import sys
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from timeit import repeat
 
+from benchmarks.peers import red_hand_loop
 from woundbook.shelf import game
 
-sys.path.insert(0, str(Path(__file__).parent / "peers"))
-import red_hand_loop  # type: ignore[import-not-found]
-
-WORK = (
-    ("a million RED duels", "duel", 1_000_000, 150.0),
-    ("the first 10,000 RED duels", "duel", 10_000, 25.0),
-    ("a million RED fights, 4 against 8", "4v8", 1_000_000, 100.0),
-    ("the first 10,000 of 4 against 8", "4v8", 10_000, 25.0),
-    ("200,000 with mixed weapons", "mixed", 200_000, 50.0),
-    ("200,000 with head shots", "heads", 200_000, 50.0),
+AGAINST_THE_LOOP = (
+    ("a million RED duels", "duel", 1_000_000, 150),
+    ("the first 10,000 RED duels", "duel", 10_000, 25),
+    ("a million RED fights, 4 against 8", "4v8", 1_000_000, 100),
+    ("the first 10,000 of 4 against 8", "4v8", 10_000, 25),
+    ("200,000 with mixed weapons", "mixed", 200_000, 0),
+    ("200,000 with head shots", "heads", 200_000, 0),
 )
-PROCESS_TARGET = 100.0
-OTHER_GAMES = ("red", "cp2020", "sr4", "d20")
+PROCESS_TARGET = 100
+FIGHTERS = {
+    "red": "hp=30 body=6 sp=7 attack=12 weapon=4d6",
+    "cp2020": "body=7 sp=10 attack=12 weapon=4d6",
+    "sr4": "body=4 armor=6/4 attack=9 weapon=6P",
+    "d20": "hp=12 con=12 attack=4 weapon=pistol",
+}
 
 OURS = """
-import json, sys, time
+import json, resource, sys, time
 import numpy.random
 from woundbook.playtest import Lab
 script, lab = sys.stdin.read(), Lab(fights=int(sys.argv[1]), seed=1)
@@ -36,59 +39,60 @@ lab.shelf.choose(script.split("rules ")[1].split()[0])
 start = time.process_time()
 lab.playtest(script)
 seconds = time.process_time() - start
-try:
-    from resource import RUSAGE_SELF, getrusage
-    megabytes = getrusage(RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-except ImportError:
-    megabytes = 0
-print(json.dumps([seconds, megabytes]))
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(json.dumps([seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)]))
 """
 
 
-def ours(script: str, fights: int) -> tuple[float, float]:
+def ours(script: str, fights: int, tries: int = 1) -> tuple[float, float]:
     """Seconds, without imports, and the peak memory in megabytes."""
     command = [sys.executable, "-c", OURS, str(fights)]
-    tries = 3 if fights <= 10_000 else 1
     runs = (subprocess.check_output(command, input=script, text=True) for _ in range(tries))
     seconds, megabytes = min(map(json.loads, runs))
     return seconds, megabytes
 
 
 def whole_process(script: str, fights: int) -> float:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "fight.wb")
-        path.write_text(script, "utf-8")
-        words = ["playtest", str(path), "--fights", str(fights), "--workers", "1", "--json"]
-        start = time.perf_counter()
-        subprocess.check_output([sys.executable, "-m", "woundbook", *words])
-        return time.perf_counter() - start
+    words = ["playtest", "-", "--fights", str(fights), "--workers", "1", "--json"]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.check_output([sys.executable, "-m", "woundbook", *words], input=script, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def by_hand(scenario: str) -> float:
-    """Seconds a fight."""
+    """Seconds a fight, at the best of three tries."""
     sheets = red_hand_loop.SCENARIOS[scenario]
-    fights = 12_000 // sum(sheet.count for sheet in sheets)
-    start = time.process_time()
-    red_hand_loop.playtest(sheets, fights)
-    return (time.process_time() - start) / fights
+    fights = 6_000 // sum(sheet.count for sheet in sheets)
+
+    def loop() -> None:
+        red_hand_loop.playtest(sheets, fights)
+
+    return min(repeat(loop, "gc.enable()", time.process_time, 3, 1)) / fights
 
 
-def measure() -> list[tuple[str, float, float, float]]:
-    """For each piece of work: its name, our seconds, the peer's seconds and the target ratio."""
+def show(work: str, seconds: float, megabytes: float = 0, peer: float = 0, target: int = 0) -> None:
+    memory = f"{megabytes:.0f} MB" * bool(megabytes)
+    ratio = f"{peer:8.1f} s{peer / seconds:7.0f}x" * bool(peer)
+    print(f"{work:36}{seconds:8.2f} s{memory:>8}{ratio}{f'{target}x' * bool(target):>8}".rstrip())
+
+
+def main() -> None:
+    print(f"{'work':36}{'ours':>10}{'memory':>8}{'the loop':>10}{'ratio':>8}{'target':>8}")
     scripts = {name: red_hand_loop.script(cast) for name, cast in red_hand_loop.SCENARIOS.items()}
-    peer = {name: by_hand(name) for name in scripts}
-    rows = []
-    for work, name, fights, target in WORK:
-        seconds, megabytes = ours(scripts[name], fights)
-        rows.append((f"{work} ({megabytes:.0f} MB)", seconds, peer[name] * fights, target))
+    loop = {name: by_hand(name) for name in scripts}
+    for work, name, fights, target in AGAINST_THE_LOOP:
+        measured = ours(scripts[name], fights, tries=3 if fights <= 10_000 else 1)
+        show(work, *measured, loop[name] * fights, target)
     seconds = whole_process(scripts["duel"], 1_000_000)
-    return [*rows, ("a million duels, whole process", seconds, peer["duel"] * 1e6, PROCESS_TARGET)]
+    show("a million duels, whole process", seconds, 0, loop["duel"] * 1e6, PROCESS_TARGET)
+
+    for name, stats in FIGHTERS.items():
+        for work, count, fights in ("a million duels", 1, 10**6), ("10,000 of 30 v 30", 30, 10**4):
+            mobs = (f"add {side} x{count} side={side} {stats}" for side in "AB")
+            show(f"{name}: {work}", *ours("\n".join([f"rules {name}", *mobs]), fights))
+        show(f"{name}: 100,000 of the demo", *ours(game(name).demo, 100_000))
 
 
 if __name__ == "__main__":
-    print(f"{'work':46}{'ours':>10}{'peer':>10}{'ratio':>8}{'target':>8}")
-    for work, seconds, peer, target in measure():
-        print(f"{work:46}{seconds:8.2f} s{peer:8.1f} s{peer / seconds:7.0f}x{target:7.0f}x")
-    for name in OTHER_GAMES:
-        seconds, megabytes = ours(game(name).demo, 100_000)
-        print(f"{f'100,000 of the {name} demo ({megabytes:.0f} MB)':46}{seconds:8.2f} s")
+    main()

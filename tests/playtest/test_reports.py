@@ -3,6 +3,7 @@
 import csv
 import re
 from base64 import b64decode
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -167,3 +168,15 @@ def test_sweeps_and_comparisons_are_drawn_and_tabulated():
     assert heat_map.png.startswith(b"\x89PNG")
     assert re.search(r"\n40 +8\.0 +4\.0\n", as_text(sweep))
     assert b">red +handbook<" in charts(LAB.compare(RANGE, "+handbook"))[0].svg
+
+
+def test_the_manual_s_study_is_current():
+    root = Path(__file__).parents[2]
+    page, script = (
+        (root / path).read_text("utf-8") for path in ("docs/playtests.md", "examples/firefight.wb")
+    )
+    stated = re.search(r"\| A runner dies \| ([\d.]+)% \| ([\d.]+)% \|", page).groups()
+    study = Lab(fights=2000, seed=2).compare(script, "+severe-wounds")
+    for percent, report in zip(stated, (study.base, study.against), strict=True):
+        found = report.sides["runners"].any_dead
+        assert found.value == pytest.approx(float(percent) / 100, abs=4 * found.error)

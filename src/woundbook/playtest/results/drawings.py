@@ -24,6 +24,7 @@ STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "woundbook",
     "font.size": 10,
+    "figure.constrained_layout.h_pad": 0.07,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
