@@ -12,7 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from woundbook.errors import Illegal
-from woundbook.playtest import Lab, Sequel, as_csv, as_data, as_html, cores, pool
+from woundbook.playtest import Lab, Result, Sequel, as_csv, as_data, as_html, cores, played, pool
 from woundbook.web.api.odds import Wait, Working, report
 from woundbook.web.api.replying import gives, gives_as
 from woundbook.web.jobs import Job, Progress
@@ -21,8 +21,9 @@ from woundbook.web.lab.findings import Findings, Sample, deadliness
 from woundbook.web.visits import GMVisit, TheGM, Visitor
 
 FIGHTS = 10_000
-FEWEST_FIGHTS, MOST_FIGHTERS = 1_000, 120_000
-"""A glance at a crowded table takes fewer fights, since each has more fighters."""
+FEWEST_FIGHTS = 1_000
+MOST_FIGHTERS = 120_000
+"""Fights times characters, for work that is over in a moment."""
 MAX_WORDS = 10_000
 MAX_SHOWN = 12
 TYPES = {"html": "text/html", "csv": "text/csv", "json": "application/json"}
@@ -48,6 +49,7 @@ class ToCompare(Trial):
 class ToSweep(Trial):
     axes: list[str] = Field(description="One or two", examples=[["Ganger.count=2..10/2"]])
     of: list[str] = Field([], max_length=MAX_SHOWN, description="The figures to show")
+    against: str = Field("", max_length=MAX_WORDS, description="Other rules, as the second axis")
 
 
 class ToSample(Trial):
@@ -57,36 +59,22 @@ class ToSample(Trial):
 @router.post("/lab/playtest", **gives(Working))
 async def playtest(trial: Trial, gm: TheGM, request: Request, wait: Wait = 5) -> Response:
     """Fight one encounter many times."""
-
-    def work(lab: MakeLab, source: Sequel) -> Findings:
-        sample = _sample(lab, source)
-        return Findings.of(lab().playtest(source), sample, source)
-
+    work = partial(_findings, Lab.playtest)
     return await report(request, await _start(gm, trial, "lab/findings.html", work), wait)
 
 
 @router.post("/lab/compare", **gives(Working))
 async def compare(trial: ToCompare, gm: TheGM, request: Request, wait: Wait = 5) -> Response:
     """The same under two rule sets, and what changed."""
-
-    def work(lab: MakeLab, source: Sequel) -> Findings:
-        sample = _sample(lab, source, trial.against)
-        return Findings.of(lab().compare(source, trial.against), sample, source)
-
+    work = partial(_findings, partial(Lab.compare, against=trial.against), rules=trial.against)
     return await report(request, await _start(gm, trial, "lab/findings.html", work), wait)
 
 
 @router.post("/lab/sweep", **gives(Working))
 async def sweep(trial: ToSweep, gm: TheGM, request: Request, wait: Wait = 5) -> Response:
-    """A playtest for each value of one or two things, on every core."""
-
-    def work(lab: MakeLab, source: Sequel) -> Findings:
-        sample = _sample(lab, source)
-        # Other processes would lack the code that the shell has loaded into this one.
-        with nullcontext() if gm.site.rooms.shelf.added else pool(cores()) as executor:
-            swept = lab(executor=executor).sweep(source, trial.axes, trial.of)
-        return Findings.of(swept, sample, source)
-
+    """A playtest for each value of one or two things."""
+    ask = partial(Lab.sweep, axes=trial.axes, of=trial.of, against=trial.against)
+    work = partial(_findings, ask, long=True)
     return await report(request, await _start(gm, trial, "lab/findings.html", work), wait)
 
 
@@ -144,6 +132,21 @@ async def _start(
     return site.jobs.start(gm.grant, template, run)
 
 
+def _findings(
+    ask: Callable[[Lab, Sequel], Result],
+    lab: MakeLab,
+    source: Sequel,
+    rules: str = "",
+    long: bool = False,
+) -> Findings:
+    """Long work goes to other processes, which use every core and give their memory back."""
+    sample, here = _sample(lab, source, rules), lab()
+    long |= here.fights * len(played(source, here.shelf, here.seed).state.cast) > MOST_FIGHTERS
+    # They would lack the code that the shell has loaded into this one.
+    loaded = any(house.text is None for house in here.shelf.added.values())
+    with pool(cores()) if long and not loaded else nullcontext() as executor:
+        return Findings.of(ask(lab(executor=executor), source), sample, source)
+
+
 def _sample(lab: MakeLab, source: Sequel, rules: str = "") -> Sample:
-    usual = lab()
-    return Sample(usual.seed, lab(progress=lambda _: usual.progress(0)).sample(source, rules))
+    return Sample(lab().sample(source, rules))

@@ -41,8 +41,8 @@ def shelf_for(state: State, shelf: Shelf) -> Shelf:
     both = copy(shelf)
     both.added = dict(shelf.added)
     for own in state.chosen.houses if state.chosen else ():
-        both.add(own)
         saved = shelf.houses(own.game).get(own.name)
         if saved and saved.text and saved.text != own.text:
+            both.add(own)
             both.add(House.from_toml(f"{own.name}-as-saved", saved.text, own.game))
     return both

@@ -24,13 +24,13 @@ VERDICTS = (
     (0.0, Label("Safe", "good")),
 )
 """From each chance of a death in the party up."""
-UNDECIDED = Label("Too hard to say", detail="Most of these fights never end.")
+ENDLESS = Label("Too hard to say", detail="Most of these fights never end.")
+UNARMED = Label("Too hard to say", detail="Give them weapons, here or in the lab.")
 
 
 class Sample(Struct, frozen=True, tag="sample"):
     """One fight, played through the table with all its dice."""
 
-    seed: int
     log: Reply
 
 
@@ -73,5 +73,8 @@ def deadliness(lab: Lab, source: Sequel) -> Deadliness:
     side, report = min(seats, key=lambda seat: not seat.pc).side, lab.playtest(source)
     chance = report.sides[side].any_dead.value
     verdict = next(label for least, label in VERDICTS if chance >= least)
-    undecided = verdict.tone == "good" and report.draws.value > 0.5
-    return Deadliness(UNDECIDED if undecided else verdict, side, report)
+    if report.notes and not chance:
+        verdict = UNARMED
+    elif verdict.tone == "good" and report.draws.value > 0.5:
+        verdict = ENDLESS
+    return Deadliness(verdict, side, report)

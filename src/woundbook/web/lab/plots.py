@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from woundbook.playtest import Estimate, Report, Sweep, written
+from woundbook.playtest import Estimate, Report, Sweep
 from woundbook.table.replies import Chance
 
 MOST_CURVES = 6
@@ -26,7 +26,6 @@ class Plot(Struct, frozen=True):
 
     who: str
     measure: str
-    in_words: str
     top: float
     ticks: tuple[tuple[float, str], ...]
     curves: dict[str, list[Point]]
@@ -54,25 +53,7 @@ def _plot(sweep: Sweep, key: str) -> Plot:
         curves[line] = sorted((point(x, v, e) for x, v, e in along if e), key=lambda p: p.x)
     ticks = sorted(zip(places, across, strict=True))[:: -(-len(across) // MOST_TICKS)]
     shades = (min(SHADES - 1, int(SHADES * e.value / top)) if e else 0 for e in estimates)
-    words = _in_words(sweep, estimates, measure)
-    return Plot(who, measure, words, top, tuple(ticks), curves, tuple(shades))
-
-
-def _in_words(sweep: Sweep, estimates: Sequence[Estimate | None], measure: str) -> str:
-    found = [(e, cell.values) for e, cell in zip(estimates, sweep.cells, strict=True) if e]
-    if not found:
-        return "No fight gave this figure."
-    least, most = (pick(found, key=lambda pair: pair[0].value) for pick in (min, max))
-
-    def at(estimate: Estimate, values: Sequence[str]) -> str:
-        where = (f"{axis.name} {value}" for axis, value in zip(sweep.axes, values, strict=True))
-        return f"{written(measure, estimate.value)} at {' and '.join(where)}"
-
-    if least[0].high >= most[0].low:
-        return (
-            f"It stays at about {written(measure, most[0].value)}: any change is within the noise."
-        )
-    return f"It runs from {at(*least)} to {at(*most)}."
+    return Plot(who, measure, top, tuple(ticks), curves, tuple(shades))
 
 
 def _places(values: Sequence[str]) -> list[float]:

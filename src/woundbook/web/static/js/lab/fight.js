@@ -7,7 +7,7 @@ import { call, inWords } from "../server.js";
 
 const [source, script, lineup] = ["source", "script", "lineup"].map((id) => one(`#${id}`));
 const origin = () => source.selectedOptions[0].dataset;
-const remembered = `lab ${location.pathname}`;
+const shelved = (name = "") => `lab ${location.pathname} ${name}`;
 let rulesDialog;
 
 export const fight = (text = script.value) => ({ campaign: origin().campaign ?? "", script: text });
@@ -19,10 +19,12 @@ function draw(html) {
   announce("lined-up", parts);
 }
 
-const remember = () => sessionStorage.setItem(remembered, `${source.value}\n${script.value}`);
+function remember() {
+  sessionStorage.setItem(shelved(), source.value);
+  sessionStorage.setItem(shelved(source.value), script.value);
+}
 
-const redraw = latest(async (current) => {
-  remember();
+const fetchLineup = latest(async (current) => {
   try {
     const html = await call("POST", "/lab/lineup", fight());
     if (current()) draw(html);
@@ -31,10 +33,20 @@ const redraw = latest(async (current) => {
     lineup.replaceChildren(make("p", { className: "refusal", role: "alert" }, inWords(error)));
     one("#written").open = true;
   }
+  if (current()) lineup.inert = false;
 }, 150);
 
-function startOver() {
-  script.value = origin().script ?? "";
+function redraw() {
+  remember();
+  // Its buttons know their lines by number, which may have changed.
+  lineup.inert = true;
+  return fetchLineup();
+}
+
+/** Each source keeps what was done to it, until the tab is closed. */
+function open(afresh) {
+  const kept = afresh ? null : sessionStorage.getItem(shelved(source.value));
+  script.value = kept ?? origin().script ?? "";
   return redraw();
 }
 
@@ -50,11 +62,12 @@ async function write(line, number) {
   draw(html);
 }
 
+const focusOnAdding = () => one(".buttons [data-fighters]", lineup).focus();
 const refuse = (error) => lineup.append(make("p", { className: "refusal" }, inWords(error)));
 
-on("change", "#source", startOver);
-on("click", "#afresh", startOver);
-on("input", "#script", () => redraw());
+on("change", "#source", () => open(false));
+on("click", "#afresh", () => open(true));
+on("input", "#script", redraw);
 on("click", "[data-changes-rules]", () => fill(rulesDialog.cloneNode(true)));
 
 on("click", "[data-fighters]", (button) => {
@@ -67,7 +80,7 @@ on("click", "[data-removes]", (button) => {
   const { number, targets } = button.closest("li").dataset;
   const remove = () => write(`remove ${targets}`);
   // A later line may name them, and then the line that adds them must stay.
-  (number ? write("", number).catch(remove) : remove()).then(() => one("#source").focus(), refuse);
+  (number ? write("", number).catch(remove) : remove()).then(focusOnAdding, refuse);
 });
 
 dialog.addEventListener("submit", (event) => {
@@ -78,8 +91,14 @@ dialog.addEventListener("submit", (event) => {
   const rulesLine = script.value.split("\n").findLastIndex(isRules) + 1;
   const number = form.dataset.word === "rules" ? rulesLine : form.dataset.number;
   write(form.elements.line.value, number).then(
-    () => dialog.close(),
-    (error) => showRefusal(error, "", form),
+    () => {
+      dialog.close();
+      focusOnAdding();
+    },
+    (error) => {
+      error.message = error.message.replace(/^script:\d+: /i, "");
+      showRefusal(error, "", form);
+    },
   );
 });
 
@@ -92,12 +111,10 @@ document.addEventListener("redrawn", () => {
 
 /** With the fight of the last visit, unless another is `wanted` or it is of the wrong `game`. */
 export function begin(wanted, game) {
-  const [last, ...lines] = (sessionStorage.getItem(remembered) ?? "").split("\n");
+  const last = sessionStorage.getItem(shelved());
   const fits = (option) => option && (!game || option.dataset.game === game);
   const named = (value) => all("option", source).find((option) => option.value === value);
   const chosen = [named(wanted), named(last), source.selectedOptions[0], named(game)].find(fits);
   if (chosen) chosen.selected = true;
-  if (wanted || source.value !== last) return startOver();
-  script.value = lines.join("\n");
-  return redraw();
+  return open(Boolean(wanted));
 }

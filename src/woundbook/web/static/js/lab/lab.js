@@ -14,20 +14,21 @@ function choose(kind) {
   for (const part of all("[data-for]")) part.hidden = part.dataset.for !== kind;
 }
 
-const otherRules = () => lineOf(one("form", against));
+const otherRules = () => all("form", against).map(lineOf).join("");
+const hasValues = (what) => what !== "" && what !== "rules";
 const controls = (axis) => all("select, input", axis);
 
 function showAxis(axis) {
   const [what, whose, values] = controls(axis);
   whose.parentElement.hidden = !what.value.startsWith(".");
-  values.parentElement.hidden = !what.value;
+  values.parentElement.hidden = !hasValues(what.value);
   if (!values.dataset.typed) values.value = what.selectedOptions[0].dataset.values;
 }
 
 function axisOf(axis) {
   const [what, whose, values] = controls(axis).map((control) => control.value);
   const range = values.replace(/\s+to\s+/gi, "..").replace(/\s+by\s+/gi, "/");
-  return what && `${what.startsWith(".") ? whose : ""}${what}=${range}`;
+  return hasValues(what) && `${what.startsWith(".") ? whose : ""}${what}=${range}`;
 }
 
 const shown = () => all("[name=of]:checked", sweep).map((box) => box.value);
@@ -63,17 +64,17 @@ document.addEventListener("lined-up", ({ detail }) => {
 function run() {
   const numbers = [...new FormData(one("#run"))].filter(([, value]) => value !== "");
   const body = { ...fight(), ...Object.fromEntries(numbers) };
-  one(".outcome").scrollTop = 0;
-  if (trial === "compare" && (!usualRules || otherRules() === usualRules)) {
-    const words = "Both rule sets are the same. Tick a house rule, or change an option.";
-    result.replaceChildren(make("p", { className: "refusal", role: "alert" }, words));
+  const sweepsRules = trial === "sweep" && one("[name=what2]")?.value === "rules";
+  if (trial === "compare" || sweepsRules) body.against = otherRules();
+  const swept = { axes: all(".axis", sweep).map(axisOf).filter(Boolean), of: shown() };
+  const { against: other, seed: _, ...plain } = body;
+  result.replaceChildren();
+  if (other && other === usualRules) {
+    const words = "Both rule sets are the same. Under Compare rules, tick or change something.";
+    result.append(make("p", { className: "refusal", role: "alert" }, words));
   } else {
-    const more = {
-      compare: () => ({ against: otherRules() }),
-      sweep: () => ({ axes: all(".axis", sweep).map(axisOf).filter(Boolean), of: shown() }),
-    }[trial]?.();
-    asked = { ...body, seed: undefined, rules: more?.against };
-    runJob(result, `/api/lab/${trial}`, { ...body, ...more });
+    asked = { ...plain, rules: trial === "compare" ? other : "" };
+    runJob(result, `/api/lab/${trial}`, { ...body, ...(trial === "sweep" && swept) });
   }
   one(".outcome").focus({ preventScroll: true });
   one(".outcome").scrollIntoView({ block: "start" });
