@@ -93,6 +93,8 @@ def test_workers_load_a_house_rule_in_python():
         ("--sweep A.sp=1,2 --of crew.win", "did you mean crew.wins"),
         ("--sweep A.sp=1,2 --sweep B.sp=1,2 --against +handbook", "one against other rules"),
         ("--html nowhere/out.html", "there is no folder"),
+        ("--html ./duel.wb", "would be written over"),
+        ("--html out --csv out", "would be written over"),
         ("--csv - --json", "standard output"),
     ],
 )

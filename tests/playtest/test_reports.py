@@ -115,6 +115,12 @@ def test_a_sweep_against_other_rules_has_them_as_its_last_axis():
     assert rounds(sweep) == [2, 2, 5, 10]  # 2 + 3 + 4 + 5 + 6, or 2 each time
 
 
+def test_a_sweep_can_show_a_mob_s_average():
+    one_shot = Lab(fights=50, seed=1, rounds=1)
+    sweep = one_shot.sweep(RANGE.replace("hp=20", "x2 hp=5"), ["B.count=2,4"], of=["b.dead"])
+    assert [dead.value for dead in sweep.series(*sweep.of)] == pytest.approx([1 / 2, 1 / 4])
+
+
 def test_a_sweep_shows_the_pcs_side_unless_told_otherwise():
     sweep = LAB.sweep(RANGE.replace("add B", "add B pc"), ["B.hp=20"])
     assert sweep.of == ("gang.wins", "gang.any_dead")

@@ -18,6 +18,7 @@ from woundbook.table.replies import Reply
 FIGHTS, FIGHTS_A_CELL = 100_000, 10_000
 WORTH_SHARING = 1_000_000
 """With fewer fights than this, starting other processes costs more than it saves."""
+STDOUT = Path("-")
 OUTPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 
@@ -77,8 +78,12 @@ def playtest(
     """Fight out a script's sides many times, and report who wins and who dies. FILE may be -."""
     from woundbook.playtest import Lab, Result, as_csv, as_data, as_html, as_text, cores, pool
 
-    printed = [path for path in (html, csv) if str(path) == "-"]
-    _check_options(bool(axes), of, log, [html, csv], len(printed) + as_json)
+    outputs = [path for path in (html, csv) if path]
+    if of and not axes:
+        raise Invalid("--of says what a sweep shows, so it needs --sweep")
+    if log and (axes or outputs):
+        raise Invalid("--log shows one fight, so it cannot go with --sweep, --html or --csv")
+    _check_outputs(outputs, as_json, [Path(file), *load])
     script, shelf = options.read_script(file), options.shelf_for(load, file)
     other_rules, more_code = _with_files_loaded(against or "", shelf)
     fights = (FIGHTS_A_CELL if axes else FIGHTS) if fights is None else fights
@@ -107,7 +112,7 @@ def playtest(
         return
     if as_json:
         show_json(as_data(result))
-    elif not printed:
+    elif STDOUT not in outputs:
         click.echo(as_text(result, paint, screen_width()))
     if csv:
         _write(csv, as_csv(result), "utf-8-sig")  # The mark tells Excel that it is UTF-8.
@@ -115,22 +120,17 @@ def playtest(
         _write(html, as_html(result, sample, script.text), "utf-8")
 
 
-def _check_options(
-    sweep: bool,
-    of: str | None,
-    log: bool,
-    files: list[Path | None],
-    prints: int,
-) -> None:
-    if of and not sweep:
-        raise Invalid("--of says what a sweep shows, so it needs --sweep")
-    if log and (sweep or any(files)):
-        raise Invalid("--log shows one fight, so it cannot go with --sweep, --html or --csv")
-    if prints > 1:
+def _check_outputs(outputs: list[Path], as_json: bool, inputs: list[Path]) -> None:
+    """Before the fights, so that they are not wasted."""
+    if outputs.count(STDOUT) + as_json > 1:
         raise Invalid("only one of --json, --html - and --csv - can use standard output")
-    for path in filter(None, files):
+    taken = {path.resolve() for path in inputs}
+    for path in (path for path in outputs if path != STDOUT):
         if not path.parent.is_dir():
             raise Unusable(f"cannot write {path}: there is no folder {path.parent}")
+        if path.resolve() in taken:
+            raise Invalid(f"{path} would be written over: give the report a file of its own")
+        taken.add(path.resolve())
 
 
 def _is_code(path: Path) -> bool:
@@ -168,7 +168,7 @@ def _progress_bar() -> Iterator[Callable[[float], None]]:
 
 
 def _write(path: Path, text: str, encoding: str) -> None:
-    if str(path) == "-":
+    if path == STDOUT:
         click.echo(text, nl=False)
         return
     try:

@@ -31,6 +31,7 @@ OF_A_CHARACTER = ("dead", "dropped", "injured", "days")
 OF_THE_FIGHT = ("draws", "rounds", "deaths")
 AVERAGES = {"rounds": 1, "deaths": 2, "days": 1}
 """The measures that are not chances, and the decimals that they are written with."""
+EACH = "each "
 FEWEST_SURVIVORS = 10
 """An average of fewer, and its interval, would mislead."""
 
@@ -112,7 +113,7 @@ class Report(Struct, frozen=True):
         groups: dict[tuple[str, str], list[Estimate]] = {}
         for figure in self.figures():
             fate = None if figure.measure in OF_A_SIDE else self.characters.get(figure.who)
-            who = f"each {fate.mob}" if fate and fate.mob else figure.who
+            who = f"{EACH}{fate.mob}" if fate and fate.mob else figure.who
             groups.setdefault((who, figure.measure), []).append(figure.estimate)
         for (who, measure), estimates in groups.items():
             columns = zip(*map(astuple, estimates), strict=True)
@@ -124,8 +125,8 @@ def keys_for(seats: Sequence[Seat]) -> Iterator[str]:
     for side in dict.fromkeys(seat.side for seat in sorted(seats, key=lambda seat: not seat.pc)):
         yield from (f"{side}.{measure}" for measure in OF_A_SIDE)
     yield from OF_THE_FIGHT
-    for seat in seats:
-        yield from (f"{seat.name}.{measure}" for measure in OF_A_CHARACTER)
+    for name in dict.fromkeys(name for seat in seats for name in (seat.name, seat.mob) if name):
+        yield from (f"{name}.{measure}" for measure in OF_A_CHARACTER)
 
 
 def report_of(scenario: Scenario, tally: Tally, seed: int, recoveries: int) -> Report:

@@ -1,8 +1,10 @@
 """A report for each value of one or two things."""
 
+from itertools import chain
+
 from msgspec import Struct
 
-from woundbook.playtest.results.report import Estimate, Report
+from woundbook.playtest.results.report import EACH, Estimate, Report
 
 RULES_AXIS = "rules"
 """The name of the axis whose values are two rule sets."""
@@ -27,8 +29,10 @@ class Sweep(Struct, frozen=True):
     cells: tuple[Cell, ...]
 
     def series(self, key: str) -> list[Estimate | None]:
-        """A figure in each cell. A character may be missing from some, or never survive."""
-        return [
-            next((figure.estimate for figure in cell.report.figures() if figure.key == key), None)
-            for cell in self.cells
-        ]
+        """A figure in each cell, or a mob's average. Someone may be missing, or never survive."""
+
+        def found(report: Report) -> Estimate | None:
+            figures = chain(report.figures(), report.figures_by_mob())
+            return next((f.estimate for f in figures if f.key in (key, f"{EACH}{key}")), None)
+
+        return [found(cell.report) for cell in self.cells]
