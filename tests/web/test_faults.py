@@ -4,6 +4,7 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from http.client import HTTPConnection
 from itertools import count
 from threading import Semaphore
 
@@ -215,3 +216,15 @@ def test_ctrl_c_in_the_middle_of_play(serve, tmp_path):
     again = serve(file)
     assert {wound(again.gm, request).status_code for request in sent} == {200}
     assert wounds(file) == len(sent)
+
+
+def test_ctrl_c_does_not_wait_for_a_phone_that_fell_silent(serve):
+    server = serve()
+    server.campaign(*DUMMY)
+    silent = HTTPConnection(server.url.removeprefix("http://"), timeout=30)
+    key = server.invitation("Rex")["key"]
+    silent.request("POST", f"{TABLE}/lines?key={key}", b'{"line"', {"Content-Length": 99})
+    server.say("damage Rex 1")
+    assert server.interrupt() == ("", 0)
+    with pytest.raises(ConnectionError):
+        silent.getresponse()

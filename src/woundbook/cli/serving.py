@@ -30,6 +30,7 @@ def serve(
 ) -> None:
     """Run the table in your browser. With no CAMPAIGN, it opens the list of them."""
     import asyncio
+    import signal
     import webbrowser
     from threading import Thread
 
@@ -51,7 +52,11 @@ def serve(
             click.echo(paint("Keep that link to yourself. All is saved; Ctrl-C stops.", "faint"))
             if not no_browser:
                 Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-            await asyncio.Event().wait()
+            try:
+                await asyncio.Event().wait()
+            finally:
+                # A second Ctrl-C waits for nothing, which loses no line that was answered.
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
 
         with suppress(KeyboardInterrupt):
             asyncio.run(server.serve(site, listening, lan, greet_and_wait))

@@ -15,6 +15,8 @@ from starlette.types import ASGIApp
 from woundbook.errors import Illegal, Invalid, Unusable
 
 LOOPBACK = "127.0.0.1"
+GRACE = 2
+"""The seconds that requests get to finish when the server stops."""
 
 
 class Address(Struct, frozen=True):
@@ -73,7 +75,7 @@ class Listener(uvicorn.Server):
                 proxy_headers=False,
                 server_header=False,
                 timeout_keep_alive=120,
-                timeout_graceful_shutdown=3,
+                timeout_graceful_shutdown=60,
             )
         )
         self.ip, self.port = listening.getsockname()
@@ -84,7 +86,11 @@ class Listener(uvicorn.Server):
         yield
 
     async def stop(self) -> None:
+        """Whoever is not answered soon is cut off, and so knows to send their request again."""
         self.should_exit = True
+        await asyncio.wait([self._serving], timeout=GRACE)
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
         await self._serving
 
 
