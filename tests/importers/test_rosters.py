@@ -59,11 +59,34 @@ def test_a_roster_as_people_save_it(saved):
         ("sr4", "Name,BOD,WIL,Armour,Stun\nA,4,5,8/6,2", {"willpower": 5, "impact": 6, "stun": 2}),
         ("d20", "Name,Hit Points,Constitution,AC,Armor\nA,9,13,15,2", {"defense": 15, "dr": 2}),
         ("d20", "Name,Attack,Notes\nA,−2,Limps", {"attack": -2, "notes": ["Limps"]}),
+        ("red", "Name,Armor\nA,Light Armorjack (11)", {"head_sp": 11, "body_sp": 11}),
+        ("cp2020", "Name,Body,Head,Torso,L.Arm\nA,9,1,2,3", {"torso_sp": 2, "left_arm_sp": 3}),
+        ("cp2020", "Name,Weapon,Damage\nA,Uzi,2d6+1", {"weapon": "2d6+1", "damage": 0}),
+        ("sr4", "Name,B,A,R,S,C,I,L,W\nA,1,2,4,5,6,7,8,9", {"reaction": 4, "willpower": 9}),
+        ("d20", "Name,HP,Con\nA,6,—", {"con": None, "coma": False}),
         (None, "Name,Game,Stun\nA,SR4,3", {"stun": 3}),
     ],
 )
 def test_the_usual_names_for_columns(rules, roster, values):
     assert_has(looked_at(roster, rules).characters["A"], **values)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cells", "weapon"),
+    [
+        ("red", "Shotgun,", "Shotgun"),
+        ("red", "Pistol,4d6", "Pistol:4d6"),
+        ("red", "Heavy Pistol,3d6", "3d6"),
+        ("red", "Heavy Pistol (3d6),", "3d6"),
+        ("red", "Heavy Pistol,", None),
+        ("sr4", "Ares Predator,5P", "5P"),
+        ("d20", "Axe,1d8 + 1", "Axe:1d8 + 1"),
+        ("d20", ",2d6", "2d6"),
+    ],
+)
+def test_a_weapon_by_name_and_dice(rules, cells, weapon):
+    (arrival,) = looked_at(f"Name,Weapon,Damage\nA,{cells}\n", rules).arrivals
+    assert arrival.read.get("weapon") == weapon and bool(arrival.left_out) == (weapon is None)
 
 
 def test_what_is_passed_over_is_reported():
@@ -88,6 +111,7 @@ def test_a_row_with_no_stats_takes_them_from_the_bestiary():
         ("Name,HP\nA,35.5\n", "row 2, column HP: '35.5'"),
         ("Name;Debt\nA;1.000\n", "row 2, column Debt: .*thousands or decimals"),
         ("Name,HP,Hit Points\nA,1,2\n", "row 1, columns HP and Hit Points: both mean hp"),
+        ("Name,Head,Body\nA,7,11\n", "row 1, column Body: .*armor or the stat"),
         ("Name,HP,Body\n,9,6\n", "row 2, column Name: it is empty"),
         ("Name,HP\nDoe, Jane,9\n", "row 2, column 3: .*needs quotes"),
         ("Name,HP,Max HP\nA,41,40\n", "row 2: hp=41 is over the maximum"),

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from woundbook.engine import spelled
+from woundbook.engine.body import SHORT
 
-NAME, COUNT, GAME, NOTES = "name", "count", "game", "notes"
+NAME, COUNT, GAME, NOTES, DICE = "name", "count", "game", "notes", "weapon_damage"
 # A heading means the first of its keys that the game has.
 USUAL = {
     "character, character name, char, char name, names, handle, alias, npc, npc name": NAME,
@@ -46,10 +47,23 @@ USUAL = {
     "stun damage": "stun",
     "ballistic armor": "ballistic",
     "impact armor": "impact",
-    "weapons, weapon damage, damage, dmg": "weapon",
+    "weapons": "weapon",
+    "damage, dmg": DICE,
     "attack bonus, combat number": "attack bonus",
 }
+INITIALS = dict(
+    zip("BARSCILW", ["BOD", "AGI", "REA", "STR", "CHA", "INT", "LOG", "WIL"], strict=True)
+)
+"""As Shadowrun prints them. One alone could be anything: B is also ballistic armor."""
 MEANINGS = {name: keys.split() for names, keys in USUAL.items() for name in names.split(", ")}
+
+
+def spelled_out(header: Sequence[str]) -> list[str]:
+    initials = [heading.upper() for heading in header]
+    for at in range(len(header)):
+        if initials[at : at + len(INITIALS)] == list(INITIALS):
+            return [*header[:at], *INITIALS.values(), *header[at + len(INITIALS) :]]
+    return list(header)
 
 
 def key_of(heading: str, keys: Collection[str]) -> str | None:
@@ -74,8 +88,8 @@ def _meant(words: Sequence[str], keys: Collection[str]) -> str | None:
     same = (key for key in keys if key.replace("_", "") == joined)
     usual = (key for key in MEANINGS.get(" ".join(words), ()) if key in keys)
     place = "_".join(word for word in words if word not in ("sp", "armor"))
-    armor = f"{place}_sp" if place != "_".join(words) and f"{place}_sp" in keys else None
-    return next(same, None) or next(usual, None) or armor
+    armor = (key for key in (f"{place}_sp", f"{SHORT.get(place)}_sp") if key in keys)
+    return next(same, None) or next(usual, None) or next(armor, None)
 
 
 def name_column(row: Sequence[str]) -> int | None:

@@ -3,11 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from woundbook.engine import Param, Rules, number
-from woundbook.errors import Ambiguous, Invalid
+from woundbook.errors import Ambiguous, Invalid, Refused
 from woundbook.importers.arrival import Arrival, Source, blaming
-from woundbook.importers.columns import COUNT, GAME, NAME, NOTES, key_of, name_column
+from woundbook.importers.columns import (
+    COUNT,
+    DICE,
+    GAME,
+    NAME,
+    NOTES,
+    key_of,
+    name_column,
+    spelled_out,
+)
 from woundbook.importers.grids import DATE, Rows, header_of
 from woundbook.journal import bestiary
 from woundbook.shelf import game_names
@@ -15,11 +25,15 @@ from woundbook.table.commands.roster import MAX_CHARACTERS, SEAT
 
 BLANK = ("", "-", "–", "—", "n/a")
 TICKS = dict.fromkeys(["x", "y", "1", "✓", "✔"], "true") | dict.fromkeys(["n", "0"], "false")
+ARMOR = {"sp", "body_sp", "torso_sp"}
 TOTALS = ("total", "totals", "grand total", "sum")
 OWN = (
     number(COUNT, "how many", high=MAX_CHARACTERS),
-    *(Param(key, "text", "") for key in (NAME, GAME, NOTES)),
+    *(Param(key, "text", "") for key in (NAME, GAME, NOTES, DICE)),
 )
+DAMAGE = re.compile(r"\b[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+)?|\b[0-9]+[ps]\b", re.IGNORECASE)
+LABELED = re.compile(r"[^\W\d][^\d()]*\((?:SP ?)?([0-9/+]+)\)|SP ?([0-9/+]+)", re.IGNORECASE)
+"""As in `Light Armorjack (11)`."""
 
 
 def source(sheet: str, rows: Rows) -> Source:
@@ -37,7 +51,7 @@ def source(sheet: str, rows: Rows) -> Source:
 class _Roster:
     def __init__(self, rows: Rows, top: int, where: str, rules: Rules) -> None:
         self.rows, self.top, self.where, self.rules = rows, top, where, rules
-        self.header = rows[top]
+        self.header = spelled_out(rows[top])
         stats = (stat.param for stat in rules.stats.values())
         self.params = {param.name: param for param in (*OWN, *SEAT, *stats)}
         self.columns = self._columns()
@@ -48,6 +62,8 @@ class _Roster:
             key = key_of(heading, self.params)
             if key is None or key == NAME:
                 continue
+            if key == "damage" and any(DAMAGE.match(cell) for cell in self._cells(at)):
+                key = DICE
             if key == "hp" and key in columns and "max_hp" not in columns:
                 # Beside `Current HP`, a plain `HP` is the maximum.
                 pair = sorted([columns[key], at], key=self._is_current)
@@ -58,7 +74,15 @@ class _Roster:
                 both = f"columns {self.header[columns[key]]} and {heading}"
                 raise Ambiguous(f"{self._place(self.top)}, {both}: both mean {key}, so drop one")
             columns[key] = at
+        if "head_sp" in columns and "body" in columns and not columns.keys() & ARMOR:
+            head, body = (self.header[columns[key]] for key in ("head_sp", "body"))
+            if (head.casefold(), body.casefold()) == ("head", "body"):
+                advice = "beside Head it could be armor or the stat: call it Body SP or BOD"
+                raise Ambiguous(f"{self._place(self.top)}, column {body}: {advice}")
         return columns
+
+    def _cells(self, at: int) -> list[str]:
+        return [row[at] for row in self.rows[self.top + 1 :] if at < len(row)]
 
     def _is_current(self, at: int) -> bool:
         return "current" in self.header[at].casefold()
@@ -69,7 +93,7 @@ class _Roster:
     def read(self) -> Iterator[Arrival | str]:
         used = set(self.columns.values())
         unused = [heading for at, heading in enumerate(self.header) if heading and at not in used]
-        has_stats = not self.columns.keys().isdisjoint(self.rules.stats)
+        has_stats = not self.columns.keys().isdisjoint([*self.rules.stats, DICE])
         if unused and not has_stats:
             title, keys = self.rules.game.title, ", ".join(list(self.rules.stats)[:8])
             raise Invalid(f"{self._place(self.top)}: no column is one of {title}'s, such as {keys}")
@@ -77,7 +101,7 @@ class _Roster:
             yield f"{self.where}columns that the game has no use for: {', '.join(unused)}"
         templates = {name.casefold() for name in bestiary.names(self.rules.game.name)}
         for index, row in enumerate(self.rows[self.top + 1 :], start=self.top + 1):
-            if row == self.header or all(re.fullmatch(r"[-:=]*", cell) for cell in row):
+            if row == self.rows[self.top] or all(re.fullmatch(r"[-:=]*", cell) for cell in row):
                 continue
             name = next(iter(row[self.columns[NAME] :]), "")
             if name.casefold().rstrip(":") in TOTALS and GAME not in self.columns:
@@ -97,10 +121,27 @@ class _Roster:
         values = {}
         for key, at in self.columns.items():
             cell = row[at] if at < len(row) else ""
-            if cell.casefold() not in BLANK or key == NAME:
+            if key == "con" and cell in ("–", "—"):
+                values[key] = "none"  # As stat blocks write it for the undead.
+            elif cell.casefold() not in BLANK or key == NAME:
                 with blaming(f"{place}, column {self.header[at]}"):
                     values[key] = _value(cell, self.params[key])
-        return _made(values, place)
+        weapon = values.pop("weapon", ""), values.get(DICE, "")
+        arrival = _made(values, place)
+        if any(weapon):
+            self._arm(arrival, *weapon)
+        return arrival
+
+    def _arm(self, arrival: Arrival, name: str, dice: str) -> None:
+        """With as much of a weapon's name and dice as the game understands."""
+        ways = [f"{name}:{dice}", dice] if dice else [name, *DAMAGE.findall(name)]
+        for way in ways:
+            with suppress(Refused, KeyError):
+                stat = self.rules.stats["weapon"]
+                stat.put(self.rules.character(), stat.param.read(way))
+                arrival.stats["weapon"] = way
+                return
+        arrival.leave_out("a weapon that the rules cannot use", [f"{name} {dice}".strip()])
 
 
 def _value(cell: str, param: Param) -> str:
@@ -110,8 +151,10 @@ def _value(cell: str, param: Param) -> str:
     if not cell:
         raise Invalid("it is empty")
     cell = re.sub(r"^'(?='*[-=+@])", "", cell)  # The mark that keeps a formula from running.
-    if param.kind == "text" or param.name == "side":
+    if param.kind == "text" or param.name in ("side", "weapon"):
         return cell
+    if labeled := LABELED.fullmatch(cell):
+        cell = labeled[1] or labeled[2]
     cell = re.sub(r"(?<=[0-9]) (?=[0-9]{3}\b)", "", unicodedata.normalize("NFKC", cell))
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", cell):
         raise Ambiguous(f"{cell!r} could be thousands or decimals: write only its digits")
