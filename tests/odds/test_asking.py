@@ -194,7 +194,7 @@ def test_the_rules_can_change_after_a_roll():
     ("script", "status", "saying"),
     [
         (f"{REX}\nhit Rex 5d6\n\nhit Rex 5d6 hed", 2, "<stdin>:4: unknown word 'hed'"),
-        (f"{REX}\nhit Rex 5d6\nexpect Rex hp=40", 1, "<stdin>:3: Rex has hp="),
+        (f"{REX}\nhit Rex 5d6\nexpect Rex hp=40", 1, "<stdin>:3: Rex can have hp="),
         ("# nothing", 2, "chooses no game"),
         ("rules red; add Doc hp=9", 2, "unknown name 'Rex'"),
     ],

@@ -105,7 +105,7 @@ def test_a_bracket_that_no_branch_uses_is_left_over():
 
 def test_expect_must_hold_in_every_branch():
     assert play(REX).odds("hit Rex 3d6; expect Rex dead=false", ["Rex.dead"]).probability() == 0
-    with pytest.raises(Unmet, match="Rex has hp="):
+    with pytest.raises(Unmet, match="Rex can have hp="):
         play(REX).odds("hit Rex 3d6; expect Rex hp=40", ["Rex.dead"])
 
 

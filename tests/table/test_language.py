@@ -87,7 +87,6 @@ def test_names(table, line, names):
         ("set Rex state=dead", "dead=true"),
         ("set Rex action_penalty=0", "follows from other values"),
         ("wait -1 rounds", "not a length of time"),
-        ("hit Rex 5 larm", "counts as the body"),
         ("expect Rex hp=39", "Rex has hp=40, not 39"),
         ("expect Rex hpp=39", "did you mean hp"),
         ("next", "no fight"),

@@ -33,6 +33,12 @@ def midnight(c: Character, ctx: Context) -> Character:
 
 
 @rule
+def start_long_wait(c: Character, ctx: Context) -> Character:
+    """Of over a minute. A timer of hours that starts here costs the odds of a fight nothing."""
+    return c
+
+
+@rule
 def start_rest(c: Character, ctx: Context) -> Character:
     """Where a game starts its `resting` timers."""
     return c
@@ -107,5 +113,5 @@ def _switched(c: Character, fields: tuple[str, ...], on: bool) -> Character:
     return change(c, **values)
 
 
-ROUTINE = frozenset({start_turn, end_turn, end_round, midnight, start_rest})
+ROUTINE = frozenset({start_turn, end_turn, end_round, midnight, start_long_wait, start_rest})
 """Steps that come to everyone, and so pass over the dead without remark."""

@@ -56,6 +56,8 @@ class Scene:
 
     def wait(self, rounds: int) -> None:
         self.arena.hurried = rounds > self.time.minute
+        if self.arena.hurried:
+            self.do(self.world.cast, moments.start_long_wait())
         if self.world.fight is None:
             self._skip(self.world.cast, rounds)
         elif rounds:

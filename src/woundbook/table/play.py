@@ -159,8 +159,10 @@ class Play:
 
 
 def _rolled(text: str, brackets: Sequence[Answer], rng: Random) -> str:
-    if not text or len(brackets) > 1:
+    if not text:
         raise Invalid("roll takes dice, as in: roll 2d6+3")
+    if brackets[1:]:
+        raise Invalid(f"{brackets[1]} is left over: all the faces of one roll go in one bracket")
     if brackets:
         return f"{total(text).label} {brackets[0]} = {total(text).read(brackets[0])}"
     return str(roll(text, rng))

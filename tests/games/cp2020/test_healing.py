@@ -102,3 +102,12 @@ def test_a_lost_limb_outlasts_healing():
 )
 def test_forbidden_treatments(line, saying):
     refused(cp("add A damage=3 medtech=5"), line, saying)
+
+
+def test_neglect_counts_whole_days_and_not_midnights():
+    play("""
+        rules cp2020; add A body=6; clock 23:59; damage A 6
+        wait 23 hours; expect A damage=6
+        wait 1 hour; expect A damage=8
+        wait 20 hours; stabilize A base=20 [5]; wait 2 days; expect A damage=8
+    """)

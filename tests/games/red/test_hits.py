@@ -239,3 +239,7 @@ def test_a_total_serves_where_sixes_would_change_nothing():
         hit A 5d6 crit [20] [4 4]; expect A hp=25 injuries=broken_leg
         attack A B dv=1 rubber [5] [20]; expect B hp=30 body_sp=10
     """)
+
+
+def test_an_arm_counts_as_the_body():
+    red("add A hp=40 sp=1/5; hit A 8 larm; hit A 8 at=right_arm; expect A hp=33 head_sp=1")

@@ -35,6 +35,7 @@ CP2020 = Game(
         moments.start_turn: dying.start_turn,
         moments.end_round: dying.end_round,
         moments.midnight: care.midnight,
+        moments.start_long_wait: care.start_long_wait,
         moments.start_rest: care.start_rest,
         moments.overruled: stats.overruled,
         moments.repair: damage.repair,
@@ -42,7 +43,7 @@ CP2020 = Game(
         moments.give_aid: care.give_aid,
         moments.convalesce: care.convalesce,
     },
-    countdowns=[dying.minute_dead, care.day_of_rest],
+    countdowns=[dying.minute_dead, care.day_of_rest, care.day_of_neglect],
     headlines={
         "dead": lambda c: c.dead or c.doomed,
         "dying": lambda c: c.dying and not c.doomed,

@@ -102,10 +102,22 @@ def recover(c: Character, ctx: Context, points: int) -> Character:
     return day_of_rest.stop(change(c, damage=0, treatment=None, days_mending=0, speedheal=False))
 
 
-def midnight(c: Character, ctx: Context) -> Character:
+def start_long_wait(c: Character, ctx: Context) -> Character:
     if c.neglected and c.book.neglect:
-        ctx.say(lambda: "the untreated wound worsens")
-        ctx.then(mark(c.book.neglect))
+        return day_of_neglect.keep_running(c, c.time.day)
+    return day_of_neglect.stop(c)
+
+
+@countdown("neglect", "")
+def day_of_neglect(c: Character, ctx: Context) -> Character:
+    if not c.neglected:
+        return c
+    ctx.say(lambda: "the untreated wound worsens")
+    ctx.then(mark(c.book.neglect))
+    return day_of_neglect.start(c, c.time.day)
+
+
+def midnight(c: Character, ctx: Context) -> Character:
     return change(c, seen_today=False)
 
 

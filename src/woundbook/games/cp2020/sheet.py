@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from woundbook.engine import LOCATIONS, Action, Boxes, Label, Mark, Sheet, Spot, counted, in_words
 from woundbook.games.cp2020.book import Book
-from woundbook.games.cp2020.care import SKILLS, boost
+from woundbook.games.cp2020.care import SKILLS, boost, day_of_neglect
 from woundbook.games.cp2020.character import Character
 from woundbook.games.cp2020.checks import highest_save
 
@@ -77,7 +77,8 @@ def _conditions(c: Character) -> Iterator[Label]:
     if c.treatment and not c.healed:
         yield Label("treated", "good", SKILLS[c.treatment])
     if c.neglected and c.book.neglect and not c.dying and not c.fighting:
-        yield Label("untreated", "warning", f"{c.book.neglect} more damage each midnight")
+        due = c.time.span(day_of_neglect.left(c) or c.time.day)
+        yield Label("untreated", "warning", f"{c.book.neglect} more damage in {due}")
 
 
 def _needs(book: Book, target: int) -> str:

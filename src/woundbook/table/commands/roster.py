@@ -283,10 +283,10 @@ def expect(scene: Scene, targets: tuple[Who, ...], key: tuple[Word, ...]) -> Non
         if name not in keys:
             raise unknown("key", word.key or "", keys)
         for who in targets:
-            for value in map(plain, scene.arena.possible(who, keys[name])):
-                if not is_written(value, word.items):
-                    seat = scene.world.seat(who)
-                    wrong.append(f"{seat.name} has {name}={written(value)}, not {word.text}")
+            values = map(plain, scene.arena.possible(who, keys[name]))
+            if found := sorted(written(v) for v in values if not is_written(v, word.items)):
+                has = f"can have {name}={found[0]}" if found[1:] else f"has {name}={found[0]}"
+                wrong.append(f"{scene.world.seat(who).name} {has}, not {word.text}")
     if wrong:
         raise Unmet("; ".join(wrong))
 

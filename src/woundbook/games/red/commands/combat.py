@@ -47,12 +47,9 @@ from woundbook.games.red.trauma_team import monitor
 from woundbook.games.red.turns import move_about
 
 LEGS = dict.fromkeys(["legs", "left_leg", "right_leg", "lleg", "rleg"], "leg")
-NOT_AIMED_AT = dict.fromkeys(
-    ["arm", "left_arm", "right_arm", "larm", "rarm"],
-    "an arm counts as the body: the locations are body, head and leg",
-)
+BODY = dict.fromkeys(["torso", "chest", "arm", "left_arm", "right_arm", "larm", "rarm"], "body")
 HOW_IT_LANDS = (
-    choice("at", "where it lands", ["body", "head", "leg"], {"torso": "body", **LEGS}, "body"),
+    choice("at", "where it lands", ["body", "head", "leg"], BODY | LEGS, "body"),
     flag("melee", "a melee weapon: it faces half the SP"),
     choice("ammo", "the ammunition", ["ap", "rubber", "incendiary", "expansive"]),
     flag("crit", "the total held two sixes"),
@@ -75,7 +72,6 @@ def commands(book: Book) -> list[Command]:
         examples=["hit g3 17", "hit Rex 5d6 [6 6 4 3 2] [4 4]", "hit g1-4 6d6", "hit g2 14 head"],
         group="Combat",
         in_plain_sight=True,
-        declines=NOT_AIMED_AT,
     )
     def hit(
         scene: Scene, targets: tuple[Who, ...], damage: Expression, by: Who | None, **how: Any
@@ -102,7 +98,6 @@ def commands(book: Book) -> list[Command]:
         examples=["attack g1 Rex 3d6 dv=15", "attack Rex g2 rifle range=30m autofire"],
         group="Combat",
         in_plain_sight=True,
-        declines=NOT_AIMED_AT,
     )
     def attack(
         scene: Scene, attacker: Who, target: Who, damage: Expression | None, luck: int, **words: Any
