@@ -19,7 +19,7 @@ from woundbook.journal import bestiary
 from woundbook.odds import BUDGET, Distribution, Progress
 from woundbook.odds.distribution import interval
 from woundbook.odds.methods import MAX_RUNS
-from woundbook.table.commands.roster import written
+from woundbook.table.language import written
 from woundbook.table.questions import charts
 from woundbook.table.questions.scripts import ScriptOdds
 from woundbook.table.replies import Odds, Reply

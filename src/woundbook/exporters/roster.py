@@ -8,7 +8,8 @@ from operator import attrgetter
 from typing import Any
 
 from woundbook.engine import Character, Rules
-from woundbook.table.commands.roster import SEAT, written
+from woundbook.table.commands.roster import SEAT
+from woundbook.table.language import written
 from woundbook.table.state import State, plain
 
 

@@ -14,9 +14,10 @@ from woundbook.errors import Illegal, Invalid, Refused
 from woundbook.importers.arrival import MAX_WEAPONS, Arrival, Values, plain_text
 from woundbook.journal import bestiary
 from woundbook.shelf import Shelf
-from woundbook.table.commands.roster import MAX_CHARACTERS, MAX_NOTE, written
+from woundbook.table.commands.notes import MAX_NOTE
+from woundbook.table.commands.roster import MAX_CHARACTERS
 from woundbook.table.dealer import Dealer
-from woundbook.table.language import quote, sentences
+from woundbook.table.language import quote, sentences, written
 from woundbook.table.names import MAX_NAME, folded
 from woundbook.table.play import Play
 from woundbook.table.state import State

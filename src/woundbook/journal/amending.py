@@ -14,9 +14,8 @@ from woundbook.journal.snapshot import Snapshot, patched
 from woundbook.journal.store import Store
 from woundbook.shelf import Shelf
 from woundbook.table.calls import unrolled
-from woundbook.table.commands.roster import written
 from woundbook.table.dealer import Dealer, Misread
-from woundbook.table.language import sentences
+from woundbook.table.language import sentences, written
 from woundbook.table.names import Names
 from woundbook.table.play import LOOKING, Play
 from woundbook.table.replies import Line, Part

@@ -1,7 +1,8 @@
-"""Splits a line into commands, words and typed dice. It knows no command's meaning."""
+"""How commands, words, values and typed dice are written. It knows no command's meaning."""
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec import Struct
 
@@ -62,6 +63,25 @@ def quote(text: str) -> str:
     if re.fullmatch(r"\w[\w.']*", text):
         return text
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def written(value: Any) -> str:
+    """A key's value as a line would have it."""
+    if isinstance(value, dict):
+        value = [f"{name}:{item}" for name, item in value.items() if item]
+    if isinstance(value, list):
+        return ",".join(map(written, value)) or "none"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def is_written(value: Any, items: tuple[str, ...]) -> bool:
+    same = {"null": "none", "yes": "true", "no": "false"}
+
+    def canonical(text: str) -> list[str]:
+        words = [spelled(word).removeprefix("+") for word in text.split(",")]
+        return sorted(same.get(word, word) for word in words)
+
+    return canonical(written(value)) == canonical(",".join(items))
 
 
 def sentences(line: str) -> list[Sentence]:

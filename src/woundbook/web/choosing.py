@@ -5,8 +5,7 @@ from msgspec import Struct
 from woundbook import shelf
 from woundbook.engine import Game, House, Rules
 from woundbook.engine.book import options_of
-from woundbook.table.commands.roster import written
-from woundbook.table.language import quote
+from woundbook.table.language import quote, written
 
 
 class Setting(Struct, frozen=True):

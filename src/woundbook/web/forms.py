@@ -12,8 +12,8 @@ from woundbook.engine.world import Seat
 from woundbook.errors import Refused
 from woundbook.table.binding import assigned
 from woundbook.table.commands import commands_of
-from woundbook.table.commands.roster import NEW_NAME, written
-from woundbook.table.language import Word, quote, sentences
+from woundbook.table.commands.roster import NEW_NAME
+from woundbook.table.language import Word, quote, sentences, written
 from woundbook.table.names import Names
 from woundbook.table.state import State
 

@@ -1,4 +1,4 @@
-"""Commands that add characters, overrule them, and say who sees and rolls for them."""
+"""Commands that add characters, overrule them and take them away."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,6 @@ from woundbook.engine import (
     Scene,
     Stat,
     Who,
-    change,
     choice,
     command,
     flag,
@@ -28,18 +27,14 @@ from woundbook.engine import (
     number,
     rule_even_if_dead,
     several,
-    spelled,
 )
-from woundbook.engine.timers import note_ends
 from woundbook.engine.world import Seat
-from woundbook.errors import Illegal, Invalid, Unmet, unknown
-from woundbook.table.language import Word
+from woundbook.errors import Illegal, Invalid
+from woundbook.table.language import written
 from woundbook.table.names import check_new_name, folded
 from woundbook.table.state import plain
 
 MAX_CHARACTERS = 2000
-MAX_NOTES = 50
-MAX_NOTE = 500
 TACTICS = ("focus", "spread", "finish", "leave", "medic", "head")
 
 SEAT = (
@@ -181,135 +176,6 @@ def repair(scene: Scene, targets: tuple[Who, ...]) -> None:
     scene.do(targets, moments.repair())
 
 
-@command(
-    "note",
-    TARGETS,
-    Param("text", "text", "a condition of your own"),
-    Param("for", "duration", "how long it lasts"),
-    Param("off", "value", "the start of a note to take away, or all"),
-    examples=["note Rex blinded for=3r", "note Rex off=blinded"],
-    group="Characters",
-)
-def note(scene: Scene, targets: tuple[Who, ...], text: str | None, **words: Any) -> None:
-    """Put a condition of your own on a sheet, timed or not."""
-    if words["off"] is not None:
-        scene.do(targets, drop_note(words["off"]))
-    elif not text or len(text) > MAX_NOTE:
-        raise Invalid(f"a note has 1 to {MAX_NOTE} characters, as in: note Rex blinded for=3r")
-    if text:
-        scene.do(targets, add_note(text, words["for"]))
-
-
-@rule_even_if_dead
-def add_note(c: Character, ctx: Context, text: str, rounds: int | None) -> Character:
-    if len(c.notes) >= MAX_NOTES:
-        raise Illegal(f"too many notes: the limit is {MAX_NOTES}")
-    ctx.say(lambda: text + (f", for {c.time.span(rounds)}" if rounds else ""))
-    c = change(c, notes=tuple(sorted({*c.notes, text})))
-    return note_ends.start(c, rounds, text) if rounds else note_ends.stop(c, text)
-
-
-@rule_even_if_dead
-def drop_note(c: Character, ctx: Context, start: str) -> Character:
-    dropped = [text for text in c.notes if start == "all" or folded(text).startswith(folded(start))]
-    dropped = [start] if start in c.notes else dropped
-    if not dropped:
-        raise Illegal(f"has no note that starts with {start!r}")
-    for text in dropped:
-        c = note_ends.stop(c, text)
-    ctx.say(lambda: f"no longer: {', '.join(dropped)}")
-    return change(c, notes=tuple(text for text in c.notes if text not in dropped))
-
-
-@command(
-    "hide",
-    TARGETS,
-    flag("ambush", "only until they act or are hit, as all new enemies are"),
-    examples=["hide g7-8", "hide g7-8 ambush"],
-    group="Characters",
-)
-def hide(scene: Scene, targets: tuple[Who, ...], ambush: bool) -> None:
-    """Keep characters off the players' screens."""
-    scene.reseat(targets, sight="unseen" if ambush else "hidden")
-    _tell_gm(scene, targets, "hidden from the players")
-
-
-@command(
-    "reveal",
-    TARGETS,
-    choice("what", "how much the players see", ["state", "numbers"], default="state"),
-    examples=["reveal g7-8", "reveal party numbers"],
-    group="Characters",
-)
-def reveal(scene: Scene, targets: tuple[Who, ...], what: str) -> None:
-    """Let the players see how hurt characters are, or their whole sheets."""
-    scene.reseat(targets, sight=what)
-    _tell_gm(scene, targets, f"players see their {what}")
-
-
-@command(
-    "dice",
-    Param("targets", "targets", "whose rolls; by default, the GM's own").by_place,
-    choice("how", "real dice are asked for; auto ones are rolled", ["real", "auto"]).needed,
-    examples=["dice Rex auto", "dice all real", "dice real"],
-    group="Dice",
-)
-def dice(scene: Scene, targets: tuple[Who, ...] | None, how: str) -> None:
-    """Choose whose rolls are asked for, and whose the program rolls."""
-    if targets is None:
-        scene.world = replace(scene.world, gm_real_dice=how == "real")
-    else:
-        scene.reseat(targets, real_dice=how == "real")
-    _tell_gm(scene, targets or (), f"{how} dice")
-
-
-def _tell_gm(scene: Scene, targets: tuple[Who, ...], news: str) -> None:
-    names = ", ".join(scene.world.seat(who).name for who in targets)
-    scene.arena.announce(GM, lambda: f"{names or 'GM'}: {news}", secret=True)
-
-
-@command(
-    "expect",
-    TARGETS,
-    Param("key", "pairs", "a key and its value; a list is a,b or none", required=True),
-    examples=["expect Rex dead=false notes=none"],
-    group="Looking",
-)
-def expect(scene: Scene, targets: tuple[Who, ...], key: tuple[Word, ...]) -> None:
-    """Fail the script unless the values hold."""
-    keys, wrong = scene.rules.keys, []
-    for word in key:
-        name = spelled(word.key or "")
-        if name not in keys:
-            raise unknown("key", word.key or "", keys)
-        for who in targets:
-            values = map(plain, scene.arena.possible(who, keys[name]))
-            if found := sorted(written(v) for v in values if not is_written(v, word.items)):
-                has = f"can have {name}={found[0]}" if found[1:] else f"has {name}={found[0]}"
-                wrong.append(f"{scene.world.seat(who).name} {has}, not {word.text}")
-    if wrong:
-        raise Unmet("; ".join(wrong))
-
-
-def written(value: Any) -> str:
-    """A key's value as a line would have it."""
-    if isinstance(value, dict):
-        value = [f"{name}:{item}" for name, item in value.items() if item]
-    if isinstance(value, list):
-        return ",".join(map(written, value)) or "none"
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
-
-
-def is_written(value: Any, items: tuple[str, ...]) -> bool:
-    same = {"null": "none", "yes": "true", "no": "false"}
-
-    def canonical(text: str) -> list[str]:
-        words = [spelled(word).removeprefix("+") for word in text.split(",")]
-        return sorted(same.get(word, word) for word in words)
-
-    return canonical(written(value)) == canonical(",".join(items))
-
-
 def commands(rules: Rules) -> list[Command]:
     params = [*SEAT, *(stat.param for stat in rules.stats.values())]
     stats = [replace(param, default=None) for param in params]
@@ -326,5 +192,7 @@ def commands(rules: Rules) -> list[Command]:
     return [
         stated("add", NEW_NAME, count, *stats, joining, template, examples=adding)(add),
         stated("set", TARGETS, *stats, examples=[f"set Rex {sample}"])(set_values),
-        *(remove, rename, repair, note, hide, reveal, dice, expect),
+        remove,
+        rename,
+        repair,
     ]

@@ -11,7 +11,7 @@ from woundbook.engine.sheet import Tone
 from woundbook.odds import Distribution
 from woundbook.odds.distribution import interval
 from woundbook.odds.question import LATER, MAX_REPEATS, NEVER
-from woundbook.table.commands.roster import written
+from woundbook.table.language import written
 from woundbook.table.replies import Chance, Chances, percent
 from woundbook.table.state import plain
 

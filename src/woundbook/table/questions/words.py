@@ -16,9 +16,8 @@ from woundbook.errors import Invalid, Refused, unknown
 from woundbook.odds import Move, Question
 from woundbook.odds.crowd import Probe
 from woundbook.table.calls import call
-from woundbook.table.commands.roster import is_written
 from woundbook.table.dealer import Dealer
-from woundbook.table.language import Sentence
+from woundbook.table.language import Sentence, is_written
 from woundbook.table.live import Live
 from woundbook.table.names import Names
 from woundbook.table.state import State, plain, under

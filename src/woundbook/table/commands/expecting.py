@@ -1,0 +1,36 @@
+"""How a script checks itself."""
+
+from woundbook.engine import (
+    TARGETS,
+    Param,
+    Scene,
+    Who,
+    command,
+    spelled,
+)
+from woundbook.errors import Unmet, unknown
+from woundbook.table.language import Word, is_written, written
+from woundbook.table.state import plain
+
+
+@command(
+    "expect",
+    TARGETS,
+    Param("key", "pairs", "a key and its value; a list is a,b or none", required=True),
+    examples=["expect Rex dead=false notes=none"],
+    group="Looking",
+)
+def expect(scene: Scene, targets: tuple[Who, ...], key: tuple[Word, ...]) -> None:
+    """Fail the script unless the values hold."""
+    keys, wrong = scene.rules.keys, []
+    for word in key:
+        name = spelled(word.key or "")
+        if name not in keys:
+            raise unknown("key", word.key or "", keys)
+        for who in targets:
+            values = map(plain, scene.arena.possible(who, keys[name]))
+            if found := sorted(written(v) for v in values if not is_written(v, word.items)):
+                has = f"can have {name}={found[0]}" if found[1:] else f"has {name}={found[0]}"
+                wrong.append(f"{scene.world.seat(who).name} {has}, not {word.text}")
+    if wrong:
+        raise Unmet("; ".join(wrong))

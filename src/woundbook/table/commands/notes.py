@@ -1,0 +1,61 @@
+"""Conditions of the GM's own."""
+
+from typing import Any
+
+from woundbook.engine import (
+    TARGETS,
+    Character,
+    Context,
+    Param,
+    Scene,
+    Who,
+    change,
+    command,
+    rule_even_if_dead,
+)
+from woundbook.engine.timers import note_ends
+from woundbook.errors import Illegal, Invalid
+from woundbook.table.names import folded
+
+MAX_NOTES = 50
+MAX_NOTE = 500
+
+
+@command(
+    "note",
+    TARGETS,
+    Param("text", "text", "a condition of your own"),
+    Param("for", "duration", "how long it lasts"),
+    Param("off", "value", "the start of a note to take away, or all"),
+    examples=["note Rex blinded for=3r", "note Rex off=blinded"],
+    group="Characters",
+)
+def note(scene: Scene, targets: tuple[Who, ...], text: str | None, **words: Any) -> None:
+    """Put a condition of your own on a sheet, timed or not."""
+    if words["off"] is not None:
+        scene.do(targets, drop_note(words["off"]))
+    elif not text or len(text) > MAX_NOTE:
+        raise Invalid(f"a note has 1 to {MAX_NOTE} characters, as in: note Rex blinded for=3r")
+    if text:
+        scene.do(targets, add_note(text, words["for"]))
+
+
+@rule_even_if_dead
+def add_note(c: Character, ctx: Context, text: str, rounds: int | None) -> Character:
+    if len(c.notes) >= MAX_NOTES:
+        raise Illegal(f"too many notes: the limit is {MAX_NOTES}")
+    ctx.say(lambda: text + (f", for {c.time.span(rounds)}" if rounds else ""))
+    c = change(c, notes=tuple(sorted({*c.notes, text})))
+    return note_ends.start(c, rounds, text) if rounds else note_ends.stop(c, text)
+
+
+@rule_even_if_dead
+def drop_note(c: Character, ctx: Context, start: str) -> Character:
+    dropped = [text for text in c.notes if start == "all" or folded(text).startswith(folded(start))]
+    dropped = [start] if start in c.notes else dropped
+    if not dropped:
+        raise Illegal(f"has no note that starts with {start!r}")
+    for text in dropped:
+        c = note_ends.stop(c, text)
+    ctx.say(lambda: f"no longer: {', '.join(dropped)}")
+    return change(c, notes=tuple(text for text in c.notes if text not in dropped))

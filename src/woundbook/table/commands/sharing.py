@@ -1,0 +1,64 @@
+"""Commands that say who sees a character, and who rolls for them."""
+
+from msgspec.structs import replace
+
+from woundbook.engine import (
+    GM,
+    TARGETS,
+    Param,
+    Scene,
+    Who,
+    choice,
+    command,
+    flag,
+)
+
+
+@command(
+    "hide",
+    TARGETS,
+    flag("ambush", "only until they act or are hit, as all new enemies are"),
+    examples=["hide g7-8", "hide g7-8 ambush"],
+    group="Characters",
+)
+def hide(scene: Scene, targets: tuple[Who, ...], ambush: bool) -> None:
+    """Keep characters off the players' screens."""
+    scene.reseat(targets, sight="unseen" if ambush else "hidden")
+    _tell_gm(scene, targets, "hidden from the players")
+
+
+@command(
+    "reveal",
+    TARGETS,
+    choice("what", "how much the players see", ["state", "numbers"], default="state"),
+    examples=["reveal g7-8", "reveal party numbers"],
+    group="Characters",
+)
+def reveal(scene: Scene, targets: tuple[Who, ...], what: str) -> None:
+    """Let the players see how hurt characters are, or their whole sheets."""
+    scene.reseat(targets, sight=what)
+    _tell_gm(scene, targets, f"players see their {what}")
+
+
+@command(
+    "dice",
+    Param("targets", "targets", "whose rolls; by default, the GM's own").by_place,
+    choice("how", "real dice are asked for; auto ones are rolled", ["real", "auto"]).needed,
+    examples=["dice Rex auto", "dice all real", "dice real"],
+    group="Dice",
+)
+def dice(scene: Scene, targets: tuple[Who, ...] | None, how: str) -> None:
+    """Choose whose rolls are asked for, and whose the program rolls."""
+    if targets is None:
+        scene.world = replace(scene.world, gm_real_dice=how == "real")
+    else:
+        scene.reseat(targets, real_dice=how == "real")
+    _tell_gm(scene, targets or (), f"{how} dice")
+
+
+def _tell_gm(scene: Scene, targets: tuple[Who, ...], news: str) -> None:
+    names = ", ".join(scene.world.seat(who).name for who in targets)
+    scene.arena.announce(GM, lambda: f"{names or 'GM'}: {news}", secret=True)
+
+
+COMMANDS = (hide, reveal, dice)
