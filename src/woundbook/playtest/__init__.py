@@ -1,4 +1,9 @@
-"""Fights in bulk, and what they say about a rule set or an encounter."""
+"""Fights in bulk, and what they say about a rule set or an encounter.
+
+The `lab` sets up a `scenario`, one for each point on a sweep's `axes`, and cuts its fights into
+`jobs`, which run here or on `workers`. A job is played by `fighting` in the arena of `bulk`, and
+the tallies add up to `results`. Apart from all that, `starter` helps to write a house rule.
+"""
 
 from woundbook.playtest.lab import Lab
 from woundbook.playtest.results.comparison import Comparison

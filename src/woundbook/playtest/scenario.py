@@ -76,27 +76,33 @@ def played(
     choose = partial(_choose, _with_houses_of(start, shelf), rules, options)
     if now := start.chosen:
         changed = choose(now.game.name, [house.name for house in now.houses], now.options, now)
-        play = Play(start, dealer, lambda *_: changed)
-        play.run(sentences(f"rules {now.game.name}"))
-        start = play.state
+        start = _under(changed, start, dealer)
     play = Play(start, dealer, choose, bestiary=template)
-    unused = [setting for setting in settings if setting.who]
+    stats, added = [setting for setting in settings if setting.who], set[Setting]()
     # What a script expects is true only of its own rules and numbers.
     skipped = {*LOOKING} - (set() if rules or settings else {"expect"})
     for number, line in script.lines():
         with script.at(number):
-            said = [s for s in sentences(line) if s.verb not in skipped]
-            play.run([_with(settings, sentence, unused) for sentence in said])
+            said = [sentence for sentence in sentences(line) if sentence.verb not in skipped]
+            fitting = [[stat for stat in stats if _adds(sentence, stat.who)] for sentence in said]
+            play.run(list(map(_with, said, fitting)))
+            added.update(*fitting)
     if play.state.chosen is None:
         raise Invalid(f"{script.source}: no game is chosen: start with a line like `rules red`")
     seats = play.state.world.seats
-    before = [seat for seat in seats if seat.who in start.cast]
-    for setting in settings:
-        if setting in unused:
-            play.run(sentences(_set(setting, _group(setting.who, seats) or [setting.who])))
-        elif setting.who and setting.key != "count" and (names := _group(setting.who, before)):
-            play.run(sentences(_set(setting, names)))
+    at_the_table = [seat for seat in seats if seat.who in start.cast]
+    for stat in stats:  # Those whom no `add` reached get a `set`.
+        if stat not in added:
+            play.run(_set(stat, _group(stat.who, seats) or [stat.who]))
+        elif stat.key != "count" and (names := _group(stat.who, at_the_table)):
+            play.run(_set(stat, names))
     return play
+
+
+def _under(rules: Rules, state: State, dealer: Dealer) -> State:
+    play = Play(state, dealer, lambda *_: rules)
+    play.run(sentences(f"rules {rules.game.name}"))
+    return play.state
 
 
 def _as_sequel(source: Source) -> Sequel:
@@ -133,20 +139,24 @@ def _choose(
     return shelf.choose(game, chosen, {**options, **typed, **swept}, in_force)
 
 
-def _with(settings: Sequence[Setting], sentence: Sentence, unused: list[Setting]) -> Sentence:
-    """A stat goes into the `add` itself, so that those that follow from it change too."""
+def _adds(sentence: Sentence, who: str) -> bool:
+    """Whether it adds the character, the mob or someone of the side that has this name."""
     if sentence.verb != "add" or len(sentence.words) < 2:
-        return sentence
-    verb, name, *words = sentence.words
+        return False
+    _, name, *words = sentence.words
     names = {"all", folded(name.text)}
     names |= {folded(word.text) for word in words if spelled(word.key or "") == "side"}
     names |= {PARTY for word in words if spelled(word.typed) == "pc"}
-    for setting in settings:
-        if folded(setting.who) in names:
-            words = [word for word in words if _key(word) != setting.key]
-            words.append(Word((setting.value,), setting.key, typed=setting.value))
-            unused[:] = [other for other in unused if other != setting]
-    return replace(sentence, words=(verb, name, *words))
+    return folded(who) in names
+
+
+def _with(sentence: Sentence, stats: Sequence[Setting]) -> Sentence:
+    """A stat goes into the `add` itself, so that those that follow from it change too."""
+    words = sentence.words[2:]
+    for stat in stats:
+        kept = (word for word in words if _key(word) != stat.key)
+        words = (*kept, Word((stat.value,), stat.key, typed=stat.value))
+    return replace(sentence, words=(*sentence.words[:2], *words))
 
 
 def _key(word: Word) -> str:
@@ -162,8 +172,9 @@ def _group(who: str, seats: Sequence[Seat]) -> list[str]:
     return [seat.name for seat in seats if folded(who) in groups(seat)]
 
 
-def _set(setting: Setting, names: Sequence[str]) -> str:
-    return f"set {','.join(map(quote, names))} {quote(setting.key)}={quote(setting.value)}"
+def _set(setting: Setting, names: Sequence[str]) -> Sequence[Sentence]:
+    who = ",".join(map(quote, names))
+    return sentences(f"set {who} {quote(setting.key)}={quote(setting.value)}")
 
 
 def _without_the_dead(state: State) -> State:
