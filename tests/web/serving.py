@@ -113,6 +113,8 @@ class Process(Served):
 
 
 def bound_by_permissions():
+    if sys.platform == "win32":
+        pytest.skip("these tests use POSIX signals and permissions")
     if os.geteuid() != 0:
         return []
     if not shutil.which("setpriv"):
