@@ -56,7 +56,7 @@ SCENARIOS = {
 class Fighter:
     name: str
     sheet: Sheet
-    initiative: int
+    initiative: float
     hp: int
     sp: dict[str, int]
     injuries: dict[str, set[int]] = field(default_factory=lambda: {"body": set(), "head": set()})
@@ -148,7 +148,7 @@ def playtest(sheets: list[Sheet], fights: int) -> Counter[str]:
     for _ in range(fights):
         cast = []
         for sheet in sheets:
-            initiative = total(1, 10) + REF
+            initiative = total(1, 10) + REF + random.random()  # The fraction settles ties.
             for n in range(1, sheet.count + 1):
                 name = f"{sheet.name}{n if sheet.count > 1 else ''}"
                 armor = {"body": sheet.sp, "head": sheet.sp}

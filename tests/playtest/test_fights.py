@@ -33,11 +33,38 @@ def targets(script, seed, attacker="A"):
     return re.findall(rf"(?m)^{attacker}: attacks (\w+)", Lab(seed=seed).sample(script).text)
 
 
-def test_the_higher_initiative_shoots_first_and_a_tie_goes_to_the_first_added():
-    report = playtest("rules red", *(f"add {n} side={n} mook hp=5 {SURE} weapon=9" for n in "AB"))
-    assert about(report.sides["A"].wins, 0.55)
+def test_the_higher_initiative_shoots_first_and_a_tie_goes_by_lot():
+    lines = (f"add {n} side={n} ref={ref} mook hp=5 {SURE} weapon=9" for n, ref in ("A7", "B6"))
+    report = playtest("rules red", *lines, fights=20_000)
+    assert about(report.sides["A"].wins, 0.55 + 0.09 / 2)
     assert report.ends_in_round == [0, 1]
     assert report.characters["B"].dead.value == report.wins["A"]
+
+
+MIRRORS = {
+    "red": f"mook hp=5 {SURE} weapon=9",
+    "cp2020": f"{SURE} weapon=20d6",
+    "sr4": "reaction=1 intuition=1 attack=20 weapon=20P",
+    "d20": f"hp=1 con=1 {SURE} weapon=rifle",
+}
+
+
+@pytest.mark.parametrize("name", MIRRORS)
+def test_a_mirror_duel_favours_nobody(name):
+    report = playtest(
+        f"rules {name}", *(f"add {n} side={n} {MIRRORS[name]}" for n in "AB"), fights=30_000
+    )
+    assert about(report.sides["A"].wins, 0.5)
+
+
+def test_at_a_table_a_tie_goes_by_lot_too_and_a_mob_stays_together():
+    script = "rules sr4\n" + "\n".join(
+        f"add {n} x2 side={n} reaction=1 intuition=1 armor=50 weapon=1S" for n in "AB"
+    )
+    logs = [Lab(seed=seed, rounds=1).sample(script).text for seed in range(40)]
+    tied = [log for log in logs if len(set(re.findall(r"initiative (\d+)$", log, re.M))) == 1]
+    orders = {" ".join(re.findall(r"(?m)^(\w+): attacks", log)) for log in tied}
+    assert orders == {"A1 A2 B1 B2", "B1 B2 A1 A2"}
 
 
 def test_rounds_follow_the_chance_to_hit():

@@ -64,7 +64,9 @@ def test_a_sweep_reaches_a_campaign_and_the_lines_on_top_of_it(server):
     before = server.gm.get(f"{TABLE}/state").json()
     extra = "add Thug x1 side=gang hp=5 body=5 attack=0 weapon=1d6"
     axes = ["Thug.count=1,3", "gang.sp=0,999"]
-    swept = result(server, "sweep", campaign="night", script=extra, axes=axes, fights=50, rounds=30)
+    swept = result(
+        server, "sweep", campaign="night", script=extra, axes=axes, fights=400, rounds=30
+    )
     reports = [cell["report"] for cell in swept["sweep"]["cells"]]
     assert [len(report["characters"]) for report in reports] == [3, 3, 5, 5]
     # Through SP 999 only criticals hurt, so the campaign's own Ganger lasts longer too.

@@ -20,9 +20,9 @@ from woundbook.odds.simulate import FIRST_STAND_IN
 from woundbook.playtest.bulk.lookups import Lookups
 from woundbook.playtest.bulk.stepping import NONE, DiceNeeded, Stepper
 from woundbook.playtest.bulk.watches import Watch
-from woundbook.playtest.fighting.arena import NARROW, TARGET, BattleArena, Ints
+from woundbook.playtest.fighting.arena import LOT_BITS, NARROW, TARGET, BattleArena, Ints, lots
 
-CELL_BITS = 32
+CELL_BITS = 24
 EVERY_TURN = (count_down, start_turn, strike, end_turn, run_out, end_round)
 
 
@@ -59,6 +59,8 @@ class Batch:
         """Each fight has its own order, so the ids stand for whoever is first, second and so on."""
         cells = np.stack([self._going(who) for who in cast], axis=1)
         ranks = self._lookups.numbers(rank, cells.ravel(), np.intp)[0].reshape(cells.shape)
+        ranks <<= LOT_BITS
+        ranks += lots(self.scene.world, cast, len(cells), self.rng)
         cells -= ranks << CELL_BITS  # Sorts by rank and then by seat, and faster than argsort.
         cells.sort()
         cells &= (1 << CELL_BITS) - 1

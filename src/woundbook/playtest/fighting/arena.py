@@ -5,7 +5,7 @@ Seats and fights are numbered from 0, seats in the order of the world's.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,13 +13,26 @@ from numpy.typing import NDArray
 
 from woundbook.engine import Scene, Step, Who
 from woundbook.engine.arena import Ask
+from woundbook.engine.world import World
 
 Ints = NDArray[Any]
 """Whole numbers, of whatever width is fastest."""
 TARGET = Who(-2)
 """Stands in for the foe or the patient of an action, who differs from fight to fight."""
+LOT_BITS = 16
 NARROW = 500
 """With more fights than this, going through the seats one by one is faster than numpy's own way."""
+
+
+def lots(world: World, cast: Sequence[Who], fights: int, rng: np.random.Generator) -> Ints:
+    """By fight, a number for each of the cast that settles ties of initiative. A mob shares one.
+
+    At a table the first added would go first, which would tilt a playtest towards their side.
+    """
+    mobs = [world.seat(who).mob or who for who in cast]
+    numbers = {mob: number for number, mob in enumerate(dict.fromkeys(mobs))}
+    drawn = rng.integers(1 << LOT_BITS, size=(fights, len(numbers)), dtype=np.uint16)
+    return drawn.take([numbers[mob] for mob in mobs], axis=1)
 
 
 class BattleArena(Protocol):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 import numpy as np
@@ -11,7 +11,7 @@ from woundbook.engine import ACTOR, Step, Who, moments
 from woundbook.engine.arena import Ask
 from woundbook.engine.world import World
 from woundbook.errors import Illegal
-from woundbook.playtest.fighting.arena import TARGET, BattleArena, Ints
+from woundbook.playtest.fighting.arena import TARGET, BattleArena, Ints, lots
 from woundbook.table.dealer import Dealer
 from woundbook.table.live import Live
 from woundbook.table.replies import Line, Part
@@ -37,6 +37,10 @@ class OneFight(Live):
 
     def _owner(self, by: Who | None) -> Who:
         return super()._owner(self._meant.get(by, by))
+
+    def ranked(self, cast: Sequence[Who], rank: Ask[int]) -> tuple[Who, ...]:
+        lot = dict(zip(cast, lots(self.scene.world, cast, 1, self.rng)[0].tolist(), strict=True))
+        return super().ranked(sorted(cast, key=lambda who: -lot[who]), rank)
 
     def ready(self, who: Who, ask: Ask[int], least: int) -> tuple[Ints, Ints]:
         fights = self.going[self.ask(who, ask) >= least]
