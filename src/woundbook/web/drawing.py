@@ -65,7 +65,7 @@ def regions_of_the_body(sheet: Sheet) -> list[tuple[str, str, str]]:
         marked: list[Spot] = own + whole * (location == "torso")
         tones = [label.tone for spot in marked for label in spot.harm]
         armor = next((spot.armor for spot in own + whole if spot.armor), "")
-        covered = "" if armor in ("", "0") else "armored"
+        covered = "bare" if armor in ("", "0") else ""
         written = armor.partition("/")[0] if any(spot.armor for spot in marked) else ""
         return location, f"harmed {max(tones, key=TONES.index)}" if tones else covered, written
 

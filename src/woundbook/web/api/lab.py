@@ -21,7 +21,8 @@ from woundbook.web.lab.findings import Findings, Sample, deadliness
 from woundbook.web.visits import GMVisit, TheGM, Visitor
 
 FIGHTS = 10_000
-FEWEST_FIGHTS = 1_000
+AT_A_GLANCE, FEWEST_FIGHTS = 4_000, 1_000
+"""The GM is waiting in mid-fight, so a glance takes fewer fights, and fewer still of a crowd."""
 MOST_FIGHTERS = 120_000
 """Fights times characters, for work that is over in a moment."""
 MAX_WORDS = 10_000
@@ -90,8 +91,8 @@ async def how_deadly(visit: GMVisit, request: Request, wait: Wait = 5) -> Respon
     """Play the fight as it stands to its end, many times. It changes nothing."""
 
     def work(lab: MakeLab, source: Sequel) -> object:
-        fights = MOST_FIGHTERS // max(1, len(source.state.cast))
-        return deadliness(lab(fights=min(FIGHTS, max(FEWEST_FIGHTS, fights))), source)
+        fights = MOST_FIGHTERS // 2 // max(1, len(source.state.cast))
+        return deadliness(lab(fights=min(AT_A_GLANCE, max(FEWEST_FIGHTS, fights))), source)
 
     trial = Trial.model_validate({"campaign": visit.room.name})
     return await report(request, await _start(visit, trial, "lab/deadliness.html", work), wait)

@@ -26,7 +26,7 @@ class Fight(BaseModel, extra="forbid"):
         if bool(self.campaign) + bool(self.demo) > 1:
             raise Invalid("a fight starts from a campaign or from a demo, but not from both")
         state = rooms.named(self.campaign).table.state if self.campaign else State()
-        demo = game(self.demo).demo if self.demo else ""
+        demo = f"{game(self.demo).demo}\n" if self.demo else ""
         return Sequel(state, Script(demo + self.script))
 
 

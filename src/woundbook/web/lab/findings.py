@@ -25,7 +25,7 @@ VERDICTS = (
 )
 """From each chance of a death in the party up."""
 ENDLESS = Label("Too hard to say", detail="Most of these fights never end.")
-UNARMED = Label("Too hard to say", detail="Give them weapons, here or in the lab.")
+UNARMED = Label("Too hard to say", detail="Give them weapons with Edit, or try some in the lab.")
 
 
 class Sample(Struct, frozen=True, tag="sample"):

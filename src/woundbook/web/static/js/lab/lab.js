@@ -89,6 +89,7 @@ on("input", ".axis", (axis, { target }) => {
   showAxis(axis);
 });
 
+on("keydown", ".axis .field input", (_, { key }) => key === "Enter" && run());
 on("submit", "#run, #against form", (_, event) => {
   event.preventDefault();
   run();
