@@ -64,3 +64,4 @@ class Screen:
 
     def tab(self, name):
         self.page.get_by_role("link", name=name, exact=True).click()
+        self.page.wait_for_load_state()  # Until its scripts have run, a click does nothing.
