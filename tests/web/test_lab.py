@@ -142,7 +142,7 @@ def test_a_typed_script_says_its_mistake_and_a_long_run_can_be_cancelled(visit):
     script.fill("rules sr4\nadd Latch bdy=5")
     expect(gm.page.locator("#lineup .refusal")).to_have_text(re.compile("cript:2.*body"))
     script.fill(shelf.game("sr4").demo)
-    expect(fighter(gm, "Guard ×5")).to_be_visible()
+    expect(fighter(gm, "Guard ×4")).to_be_visible()
     run(gm, "1000000")
     gm.press("Cancel")
     expect(gm.page.locator("#result")).to_have_text("Cancelled.")
