@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-ALL = ("table", "dice", "odds", "games", "playtest", "importers", "web")
+ALL = ("table", "dice", "odds", "games", "playtest", "importers", "api", "web")
 
 with tempfile.TemporaryDirectory() as folder:
     # Both sides start from compiled bytecode, as an installed package does.

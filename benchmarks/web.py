@@ -3,11 +3,7 @@
 The server, and all twelve devices, share this one machine.
 """
 
-import os
-import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,6 +13,7 @@ from statistics import quantiles
 import httpx
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks.api import memory, served
 from woundbook.journal.table import Table
 from woundbook.table.scripts import Script
 
@@ -67,10 +64,6 @@ class Evening:
     def slow_hit(self) -> float:
         return quantiles(self.times[WARM_UP:], n=20)[-1]
 
-    @property
-    def memory(self) -> int:
-        return 1024 * int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)]))
-
 
 def _device(browser: Browser, link: str, width: int) -> Page:
     page = browser.new_page(viewport={"width": width, "height": 900})
@@ -87,17 +80,8 @@ def evening(browser: Browser, entries: int) -> Iterator[Evening]:
         history = [f"{('damage', 'heal')[n % 2]} Ant1 1" for n in range(entries - len(SET_UP))]
         with Table(campaign, seed=1) as table:
             table.set_up(Script("\n".join([*SET_UP, *history])))
-        serve = ["-m", "woundbook", "serve", str(campaign), "--port", "0", "--no-browser"]
-        environment = os.environ | {"WOUNDBOOK_HOME": home}
-        with subprocess.Popen(
-            [sys.executable, *serve], stdout=subprocess.PIPE, text=True, env=environment
-        ) as server:
-            try:
-                assert server.stdout is not None
-                link = re.findall(r"http\S+", server.stdout.readline())[0]
-                yield Evening(browser, link, server.pid)
-            finally:
-                server.terminate()
+        with served(campaign) as (link, pid):
+            yield Evening(browser, link, pid)
 
 
 def measure(hits: int = HITS) -> list[tuple[str, float, float]]:
@@ -116,7 +100,7 @@ def measure(hits: int = HITS) -> list[tuple[str, float, float]]:
                 1.2,
             ),
             ("the table's page, kB", short.weight / 1000, 200),
-            ("the server's memory, MB", max(short.memory, long.memory) / 1e6, 200),
+            ("the server's memory, MB", max(memory(short.pid), memory(long.pid)) / 1e6, 200),
         ]
 
 
