@@ -34,7 +34,7 @@ class Held:
 
 
 Cast = tuple[Held | None, ...]
-"""Each id has a place in it, the same in every branch."""
+"""Whoever changes is given a place in it, the same in every branch. None is as they began."""
 
 
 class Possibility(NamedTuple):
@@ -49,14 +49,17 @@ Agenda = tuple[tuple[Who, Step], ...]
 
 class Replay(Crowd):
     def __init__(
-        self, dice: EveryWay, places: dict[Who, int], chances: Mapping[Possibility, float]
+        self,
+        dice: EveryWay,
+        start: Mapping[Who, Character],
+        places: dict[Who, int],
+        chances: Mapping[Possibility, float],
     ) -> None:
-        self.dice, self.places, self.chances = dice, places, chances
+        self.dice, self.start, self.places, self.chances = dice, start, places, chances
 
     @classmethod
     def of(cls, dice: EveryWay, cast: Mapping[Who, Character], runs: int = 1) -> Self:
-        held, places = tuple(map(Held, cast.values())), {who: n for n, who in enumerate(cast)}
-        return cls(dice, places, {Possibility(held, run=run): 1.0 for run in range(runs)})
+        return cls(dice, cast, {}, {Possibility((), run=run): 1.0 for run in range(runs)})
 
     def do(self, who: Who, step: Step, typed: Typed) -> tuple[bool, dict[Ending, Self]]:
         ended: dict[Ending, dict[Possibility, float]] = defaultdict(lambda: defaultdict(float))
@@ -68,12 +71,13 @@ class Replay(Crowd):
             for (one, agenda, left), p in wave.items():
                 self.dice.effort.check()
                 who, step = agenda[0]
-                c = _character(one, place := self.places[who])
+                c = self._character(one, who)
                 for after, orders, ending, q in self.dice.outcomes(c, step, left):
                     if p * q < NEGLIGIBLE:
                         continue
-                    now = one if after is c or vars(after) == vars(c) else _with(one, place, after)
-                    stirred |= now is not one
+                    same = after is c or vars(after) == vars(c)
+                    now = one if same else self._with(one, who, after)
+                    stirred |= not same
                     ahead = tuple([(who if on is None else on, order) for order, on in orders])
                     if isinstance(ending, Refusal):
                         ended[ending._replace(who=who)][now] += p * q
@@ -89,10 +93,11 @@ class Replay(Crowd):
         raise Invalid(f"the rule for {step.rule} orders steps without end")
 
     def entered(self, who: Who, character: Character) -> Self:
-        place = self.places.setdefault(who, len(self.places))
-        return self._mapped(lambda one: _with(one, place, character))
+        return self._mapped(lambda one: self._with(one, who, character))
 
     def tally(self, probes: Sequence[Probe]) -> Tally:
+        if self.places.keys().isdisjoint(who for who, _ in probes):
+            return {self._values(Possibility(()), probes): sum(self.chances.values())}
         tally: Tally = defaultdict(float)
         for one, p in self.chances.items():
             tally[self._values(one, probes)] += p
@@ -124,6 +129,7 @@ class Replay(Crowd):
             return one._replace(cast=tuple(held and Held(convert(held.c)) for held in one.cast))
 
         crowd = self._mapped(converted)
+        crowd.start = {who: convert(c) for who, c in self.start.items()}
         crowd.dice = audited(rules, self.dice.effort)
         if isinstance(self.dice, OneWay):
             crowd.dice = OneWay(rules, self.dice.effort, self.dice.rng)
@@ -139,21 +145,20 @@ class Replay(Crowd):
         return self._holding(chances)
 
     def _holding(self, chances: Mapping[Possibility, float]) -> Self:
-        return type(self)(self.dice, self.places, chances)
+        return type(self)(self.dice, self.start, self.places, chances)
 
     def _values(self, one: Possibility, probes: Sequence[Probe]) -> Values:
-        return tuple([ask(_character(one, self.places[who])) for who, ask in probes])
+        return tuple([ask(self._character(one, who)) for who, ask in probes])
 
     def _throws(self) -> int:
         return self.dice.throws if isinstance(self.dice, OneWay) else 0
 
+    def _character(self, one: Possibility, who: Who) -> Character:
+        place = self.places.get(who, len(one.cast))
+        held = one.cast[place] if place < len(one.cast) else None
+        return held.c if held else self.start[who]
 
-def _character(one: Possibility, place: int) -> Character:
-    held = one.cast[place]
-    assert held is not None
-    return held.c
-
-
-def _with(one: Possibility, place: int, c: Character) -> Possibility:
-    cast = one.cast + (None,) * (place - len(one.cast))
-    return Possibility((*cast[:place], Held(c), *cast[place + 1 :]), one.before, one.run)
+    def _with(self, one: Possibility, who: Who, c: Character) -> Possibility:
+        place = self.places.setdefault(who, len(self.places))
+        cast = one.cast + (None,) * (place - len(one.cast))
+        return Possibility((*cast[:place], Held(c), *cast[place + 1 :]), one.before, one.run)
