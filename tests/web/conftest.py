@@ -1,3 +1,5 @@
+import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -26,14 +28,27 @@ def server(home):
     running.stop()
 
 
+def on_the_system():
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def install_chromium():
+    """Root on Debian is most likely in a bare container, which lacks a browser's libraries too."""
+    is_debian = sys.platform == "linux" and platform.freedesktop_os_release()["ID"] == "debian"
+    if is_debian and os.geteuid() == 0:
+        subprocess.run(
+            "apt-get update -qq && apt-get install -yqq chromium", shell=True, check=True
+        )
+    else:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
 @pytest.fixture(scope="module")
 def chromium():
-    """The system's, or else Playwright's own, which is fetched the first time."""
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     with sync_playwright() as playwright:
-        if found is None and not Path(playwright.chromium.executable_path).exists():
-            subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-        browser = playwright.chromium.launch(executable_path=found, args=OFFLINE)
+        if not on_the_system() and not Path(playwright.chromium.executable_path).exists():
+            install_chromium()
+        browser = playwright.chromium.launch(executable_path=on_the_system(), args=OFFLINE)
         expect.set_options(timeout=PATIENCE)
         yield browser
         browser.close()
