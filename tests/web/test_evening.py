@@ -1,4 +1,4 @@
-"""Whole sessions in a real browser. Every expected number is worked out by hand from the rules."""
+"""Whole evenings in a real browser. Every expected number follows from the rules."""
 
 from playwright.sync_api import expect
 
