@@ -64,6 +64,12 @@ def test_a_mistake_names_the_file_the_key_and_the_nearest(tmp_path):
     assert re.search(r"slip.*'fire\.mlid'.*did you mean fire\.mild", result.stderr)
 
 
+def test_a_key_of_a_house_rule_that_is_not_played_names_that_rule(tmp_path):
+    (tmp_path / "tough.toml").write_text("severe_threshold.stun = 5")
+    for change in (tmp_path / "tough.toml", "severe_threshold.stun=5"):
+        assert "severe_threshold is a key of +severe-wounds" in rules("sr4", change).stderr
+
+
 def test_a_saved_house_rule_is_found_by_name(tmp_path):
     shelf = Shelf(tmp_path / "mine")
     save_house_rule("tough", 'game = "sr4"\nsevere_threshold.stun = 5', shelf)

@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from woundbook.engine import Game, House, Rules
+from woundbook.engine import Game, House, Rules, spelled
+from woundbook.engine.book import read_toml
 from woundbook.errors import Invalid, Refused, Unusable, unknown
 from woundbook.games import SHIPPED
 from woundbook.table.state import StoredRules
@@ -98,8 +99,22 @@ class Shelf:
         """The rules that a `rules` line asks for."""
         chosen = game(game_name)
         kept = {house.name: house for house in in_force.houses} if in_force else {}
-        found = dict.fromkeys(self._house(game_name, word, kept) for word in houses)
-        return _rules(chosen, tuple(found), tuple((options or {}).items()))
+        found = tuple(dict.fromkeys(self._house(game_name, word, kept) for word in houses))
+        try:
+            return _rules(chosen, found, tuple((options or {}).items()))
+        except Invalid:
+            changed = [*(key for house in found for key in house.changes), *(options or ())]
+            self.check_in_play(changed, game_name, found)
+            raise
+
+    def check_in_play(self, keys: Sequence[str], game_name: str, played: Sequence[House]) -> None:
+        """Refuse a key that belongs to a house rule which is not being played."""
+        pages = {spelled(key.partition(".")[0]) for key in keys}
+        for text in [game(game_name).pages, *(house.pages for house in played)]:
+            pages -= read_toml(text, game_name).keys()
+        for name, house in self.houses(game_name).items():
+            if its := pages & read_toml(house.pages, name).keys():
+                raise Invalid(f"{min(its)} is a key of +{name}: add that to the `rules` line")
 
     def reopen(self, stored: StoredRules) -> tuple[Rules, list[str]]:
         """A campaign's rules, or as much of them as can be had, and the house rules that cannot."""

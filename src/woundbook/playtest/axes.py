@@ -1,10 +1,8 @@
 """What a sweep varies: `Rex.sp=0..18` as values, and each value as a change to the scenario."""
 
 import re
-from collections.abc import Iterable
 
-from woundbook.engine import House, Rules, spelled
-from woundbook.engine.book import read_toml
+from woundbook.engine import Rules, spelled
 from woundbook.errors import Invalid, unknown
 from woundbook.playtest.results.sweep import Axis
 from woundbook.playtest.scenario import Setting
@@ -44,22 +42,12 @@ def check_cells(cells: int) -> None:
         )
 
 
-def check_in_play(axis: Axis, rules: Rules, houses: Iterable[House]) -> None:
-    for house in houses:
-        if _page(axis) in read_toml(house.pages, house.name).keys() - vars(rules.book).keys():
-            raise Invalid(f"{_page(axis)} is a key of +{house.name}: add that to the `rules` line")
-
-
 def setting(axis: Axis, value: str, rules: Rules) -> Setting:
     """A key of the rules wins over a name. A stat with no name is everyone's."""
-    if _page(axis) in vars(rules.book):
+    if spelled(axis.name.partition(".")[0]) in vars(rules.book):
         return Setting("", spelled(axis.name), value)
     who, _, key = axis.name.rpartition(".")
     stats = [*rules.stats, "count", "tactics"]
     if spelled(key) not in stats:
         raise unknown("stat or key to sweep", key, [*stats, *vars(rules.book)])
     return Setting(who or "all", spelled(key), value)
-
-
-def _page(axis: Axis) -> str:
-    return spelled(axis.name.partition(".")[0])

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import SystemRandom
 
 from woundbook.errors import Invalid, unknown
-from woundbook.playtest.axes import check_cells, check_in_play, read_axis, setting
+from woundbook.playtest.axes import check_cells, read_axis, setting
 from woundbook.playtest.fighting.sample import sample_fight
 from woundbook.playtest.jobs import Job, jobs_for, play_here, recoveries
 from woundbook.playtest.results.comparison import Comparison, compared
@@ -74,8 +74,8 @@ class Lab:
             raise Invalid("a sweep varies one or two values, or one against other rules")
         varied = [read_axis(axis) for axis in axes]
         usual = set_up(source, self.shelf, self.seed).state
-        for axis in varied:
-            check_in_play(axis, usual.rules, self.shelf.houses(usual.rules.game.name).values())
+        names = [axis.name for axis in varied]
+        self.shelf.check_in_play(names, usual.rules.game.name, usual.rules.houses)
         if len({setting(axis, "", usual.rules) for axis in varied}) < len(varied):
             raise Invalid(f"both axes vary {varied[0].name}")
         shown = _figures(of, list(keys_for(usual.world.seats)))
