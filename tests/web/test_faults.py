@@ -14,6 +14,7 @@ import pytest
 from tests.support import woundbook
 from tests.web.serving import TABLE, Process
 from woundbook import Table
+from woundbook.web.keys import Grant, Keys
 
 FULL = 10_000
 DUMMY = "rules red", f"add Rex pc hp={FULL}"
@@ -160,7 +161,8 @@ def test_a_full_disk(serve, file, home):
     explained(new, "day.woundbook cannot be read or written: the disk is full")
     explained(server.gm.get(f"{TABLE}/export?format=woundbook"), "disk is full")
     explained(server.gm.get(f"{TABLE}/keys"), "cannot write")
-    assert {path.name for path in home.rglob("*")} == {"keys.json", "campaigns", file.name}
+    left = {path.name for path in home.rglob("*")} - {"keys.lock"}
+    assert left == {"keys.json", "campaigns", file.name}
 
     leave_room(most)
     assert wound(server.gm, str(answered)).status_code == 200
@@ -228,3 +230,17 @@ def test_ctrl_c_does_not_wait_for_a_phone_that_fell_silent(serve):
     assert server.interrupt() == ("", 0)
     with pytest.raises(ConnectionError):
         silent.getresponse()
+
+
+def test_servers_that_change_keys_at_once_lose_no_change(tmp_path):
+    path = tmp_path / "keys.json"
+
+    def invite_anew(who):
+        keys = Keys(path)
+        old = keys.key_for(Grant(who))
+        keys.revoke(lambda grant: grant.viewer == who)
+        return old, keys.key_for(Grant(who))
+
+    with ThreadPoolExecutor(8) as servers:
+        for who, (old, new) in enumerate(list(servers.map(invite_anew, range(1, 17))), 1):
+            assert (Keys(path).grant_of(old), Keys(path).grant_of(new)) == (None, Grant(who))

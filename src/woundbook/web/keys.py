@@ -5,10 +5,10 @@ import secrets
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from threading import Lock
 
 import msgspec
 from fastapi import Request
+from filelock import FileLock
 
 from woundbook.engine import GM, Who
 from woundbook.errors import Unusable
@@ -23,6 +23,7 @@ class Grant(msgspec.Struct, frozen=True):
 
 
 EVERYTHING = Grant(GM)
+Known = dict[str, Grant]
 
 
 def cookie_name(request: Request) -> str:
@@ -42,7 +43,7 @@ class Keys:
     """The file is read for every question, so a key revoked by another server is refused too."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, Lock()
+        self.path = path
 
     def grant_of(self, key: str) -> Grant | None:
         known = self._read().items()
@@ -51,21 +52,18 @@ class Keys:
 
     def key_for(self, grant: Grant) -> str:
         """The same key each time, until it is revoked."""
-        with self._lock:
-            known = self._read()
-            key = next((key for key, given in known.items() if given == grant), None)
-            if key is None:
-                key = secrets.token_urlsafe(18)
-                self._write(known | {key: grant})
-            return key
+        known = self._read()
+        if grant not in known.values():
+            new = {secrets.token_urlsafe(18): grant}
+            known = self._change(lambda now: now if grant in now.values() else now | new)
+        return next(key for key, given in known.items() if given == grant)
 
     def revoke(self, which: Callable[[Grant], bool]) -> None:
-        with self._lock:
-            self._write({key: grant for key, grant in self._read().items() if not which(grant)})
+        self._change(lambda now: {key: grant for key, grant in now.items() if not which(grant)})
 
-    def _read(self) -> dict[str, Grant]:
+    def _read(self) -> Known:
         try:
-            return msgspec.json.decode(self.path.read_bytes(), type=dict[str, Grant])
+            return msgspec.json.decode(self.path.read_bytes(), type=Known)
         except FileNotFoundError:
             return {}
         except OSError as error:
@@ -73,16 +71,23 @@ class Keys:
         except ValueError:
             raise Unusable(f"{self.path} is damaged: delete it, and new keys are made") from None
 
-    def _write(self, known: dict[str, Grant]) -> None:
+    def _change(self, edit: Callable[[Known], Known]) -> Known:
+        """Under a lock, or a second server could write back a key that this one has revoked."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:
-                # Only its owner can read a temporary file, and renaming keeps that.
-                handle, draft = tempfile.mkstemp(dir=folder)
-                with os.fdopen(handle, "wb") as file:
-                    file.write(msgspec.json.encode(known))
-                    file.flush()
-                    os.fsync(handle)
-                Path(draft).replace(self.path)
+            with FileLock(self.path.with_suffix(".lock")):
+                known = edit(self._read())
+                self._write(known)
+                return known
         except OSError as error:
             raise Unusable(f"cannot write {self.path}: {error.strerror}") from None
+
+    def _write(self, known: Known) -> None:
+        with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:
+            # Only its owner can read a temporary file, and renaming keeps that.
+            handle, draft = tempfile.mkstemp(dir=folder)
+            with os.fdopen(handle, "wb") as file:
+                file.write(msgspec.json.encode(known))
+                file.flush()
+                os.fsync(handle)
+            Path(draft).replace(self.path)
