@@ -235,7 +235,7 @@ def test_a_falling_table_must_fit_together():
         ("set Sam stun=11", "does not fit a Stun track of 10"),
         ("surgery Sam wound=1", "unknown command"),
         ("expect Sam severe_wounds=none", "unknown key"),
-        ("rules sr4 zilch=off", "unknown key 'zilch'"),
+        ("rules sr4 zilch=off", "zilch is a key of .severe-wounds"),
     ],
 )
 def test_bad_input(line, saying):
