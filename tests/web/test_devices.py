@@ -44,7 +44,7 @@ def test_a_phone_answers_a_death_save(server, device):
 def test_a_phone_that_slept_catches_up(server, device):
     gm, rex = screens(server, device)
     rex.page.evaluate(SLEEP, True)
-    server.say("hit Rex 21", "hit Rex 3d6 by=Rex")
+    server.say("hit Rex 21", "hit Rex 3d6 rubber by=Rex")  # No critical, so no second roll.
     expect(gm.prompt).to_be_visible()
     expect(rex.page.locator(".sheet")).to_contain_text("40/40")
     rex.page.evaluate(SLEEP, False)
