@@ -38,12 +38,13 @@ def evenings(table: Table) -> list[Evening]:
 
 def as_markdown(table: Table, title: str, evening: int | None, viewer: Who) -> str:
     with table.reading():
-        chosen = evenings(table)
-        seen = {entry.number: entry for entry in table.log(sys.maxsize, viewer)}
-    if evening is not None and chosen:
-        if not 1 <= evening <= len(chosen):
-            raise Invalid(f"there is no evening {evening}: this campaign has had {len(chosen)}")
-        chosen = [chosen[-evening]]
+        since = chosen = evenings(table)
+        if evening is not None and chosen:
+            if not 1 <= evening <= len(chosen):
+                raise Invalid(f"there is no evening {evening}: this campaign has had {len(chosen)}")
+            since, chosen = chosen[-evening:], [chosen[-evening]]
+        latest = table.log(sum(len(each.entries) for each in since), viewer)
+    seen = {entry.number: entry for entry in latest}
     paragraphs = [f"# {_escaped(title)}"]
     for each in chosen:
         paragraphs.append(f"## {each.title}")
