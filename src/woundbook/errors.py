@@ -27,6 +27,10 @@ class Unusable(Refused):
     """A file cannot be read or written."""
 
 
+def cannot(verb: str, path: object, error: OSError) -> Unusable:
+    return Unusable(f"cannot {verb} {path}: {error.strerror}")
+
+
 def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
     """The error for a word that is none of `known`, with the nearest that are."""
     from difflib import get_close_matches

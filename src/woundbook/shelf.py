@@ -1,7 +1,7 @@
 """Finds games and house rules: installed ones, a user's own, and (from a shell) files."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from woundbook.engine import Game, House, Rules, spelled
 from woundbook.engine.book import read_toml
-from woundbook.errors import Invalid, Refused, Unusable, unknown
+from woundbook.errors import Invalid, Refused, cannot, unknown
 from woundbook.games import SHIPPED
 from woundbook.table.state import StoredRules
 
@@ -23,7 +23,7 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             return decoded(file.read(MAX_FILE + 1), str(path))
     except OSError as error:
-        raise Unusable(f"cannot read {path}: {error.strerror}") from None
+        raise cannot("read", path, error) from None
 
 
 def decoded(data: bytes, source: str) -> str:
@@ -112,9 +112,13 @@ class Shelf:
         pages = {spelled(key.partition(".")[0]) for key in keys}
         for text in [game(game_name).pages, *(house.pages for house in played)]:
             pages -= read_toml(text, game_name).keys()
-        for name, house in self.houses(game_name).items():
-            if its := pages & read_toml(house.pages, name).keys():
-                raise Invalid(f"{min(its)} is a key of +{name}: add that to the `rules` line")
+        for house, its in self.owners(pages, game_name).items():
+            raise Invalid(f"{min(its)} is a key of +{house.name}: add that to the `rules` line")
+
+    def owners(self, keys: Iterable[str], game_name: str) -> dict[House, set[str]]:
+        """The house rules that bring any of these keys to the book, each with those it brings."""
+        wanted, houses = set(keys), self.houses(game_name).values()
+        return {h: its for h in houses if (its := wanted & read_toml(h.pages, h.name).keys())}
 
     def reopen(self, stored: StoredRules) -> tuple[Rules, list[str]]:
         """A campaign's rules, or as much of them as can be had, and the house rules that cannot."""

@@ -19,6 +19,7 @@ from woundbook.journal import bestiary
 from woundbook.odds import BUDGET, Distribution, Progress
 from woundbook.odds.distribution import interval
 from woundbook.odds.methods import MAX_RUNS
+from woundbook.table.cells import as_text
 from woundbook.table.language import written
 from woundbook.table.questions import charts
 from woundbook.table.questions.scripts import ScriptOdds
@@ -132,7 +133,5 @@ def _csv(found: Distribution) -> str:
 
 
 def _cell(value: Any) -> str:
-    """A spreadsheet would run text that starts like a formula."""
     text = written(plain(value))
-    risky = not isinstance(value, int | float) and text.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{text}" if risky else text
+    return text if isinstance(value, int | float) else as_text(text)

@@ -10,7 +10,7 @@ import click
 
 from woundbook.cli import options
 from woundbook.cli.output import paint, screen_width, show, show_json
-from woundbook.errors import Invalid, Unusable
+from woundbook.errors import Invalid, Unusable, cannot
 from woundbook.shelf import Shelf
 from woundbook.table.language import quote, sentences
 from woundbook.table.replies import Reply
@@ -174,5 +174,5 @@ def _write(path: Path, text: str, encoding: str) -> None:
     try:
         path.write_text(text, encoding, newline="")
     except OSError as error:
-        raise Unusable(f"cannot write {path}: {error.strerror}") from None
+        raise cannot("write", path, error) from None
     click.echo(f"Wrote {path}", err=True)

@@ -13,7 +13,7 @@ from woundbook import exporters, importers
 from woundbook.cli import options
 from woundbook.cli.output import paint, show_json
 from woundbook.engine import GM, counted
-from woundbook.errors import Illegal, Invalid, Unusable
+from woundbook.errors import Illegal, Invalid, cannot
 from woundbook.importers import File, Planned, Preview
 from woundbook.journal import archive
 from woundbook.journal.folders import campaign_path
@@ -87,7 +87,7 @@ def _read(file: str) -> File:
         with click.open_file(file, "rb") as stream:
             data = importers.read(stream)
     except OSError as error:
-        raise Unusable(f"cannot read {file}: {error.strerror}") from None
+        raise cannot("read", file, error) from None
     return "<stdin>" if file == "-" else file, data
 
 
@@ -97,7 +97,7 @@ def _restore(file: File, shelf: Shelf, into: str | None, as_json: bool) -> None:
         checked.save(into)
     state = checked.state
     if as_json:
-        characters = {seat.name: state.facts(seat.who) for seat in state.world.seats}
+        characters = state.facts_by_name()
         rules = state.chosen and str(state.chosen)
         show_json({"characters": characters, "rules": rules, "imported": into is not None})
         return
@@ -190,4 +190,4 @@ def _save(path: Path, data: bytes, force: bool, campaign: Path) -> None:
             Path(folder, "export").write_bytes(data)
             Path(folder, "export").replace(path)
     except OSError as error:
-        raise Unusable(f"cannot write {path}: {error.strerror}") from None
+        raise cannot("write", path, error) from None

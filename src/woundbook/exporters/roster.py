@@ -1,13 +1,13 @@
 """The characters as CSV, with a column for each value that `add` takes."""
 
 import csv
-import re
 from collections.abc import Callable
 from io import StringIO
 from operator import attrgetter
 from typing import Any
 
 from woundbook.engine import Character, Rules
+from woundbook.table.cells import inert
 from woundbook.table.commands.roster import SEAT
 from woundbook.table.language import written
 from woundbook.table.state import State, plain
@@ -22,7 +22,7 @@ def as_csv(state: State) -> str:
         c = state.cast[seat.who]
         values = [getattr(seat, key) for key in seating] + [read(c) for read in readers.values()]
         cells = [seat.name, rules.game.name, c.state, *map(_cell, values), " | ".join(c.notes)]
-        writer.writerow(map(_inert, cells))
+        writer.writerow(map(inert, cells))
     return text.getvalue()
 
 
@@ -36,8 +36,3 @@ def _cell(value: Any) -> str:
     if isinstance(value, tuple) and value:
         return "+".join(map(str, value))
     return "" if value is None else written(plain(value))
-
-
-def _inert(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{cell}" if re.match(r"(?!-[0-9]+$)['\s]*[-=+@]", cell) else cell

@@ -17,8 +17,8 @@ from woundbook.shelf import Shelf
 from woundbook.table.commands.notes import MAX_NOTE
 from woundbook.table.commands.roster import MAX_CHARACTERS
 from woundbook.table.dealer import Dealer
-from woundbook.table.language import quote, sentences, written
-from woundbook.table.names import MAX_NAME, folded
+from woundbook.table.language import differences, quote, sentences, written
+from woundbook.table.names import MAX_NAME, folded, stem_of
 from woundbook.table.play import Play
 from woundbook.table.state import State
 
@@ -103,7 +103,7 @@ class Plan:
         assumed = [*_defaults(after, after.world.seats[0]), *arrival.assumed]
         if updated and self.state.cast[updated[0].who].dead and "dead" not in read:
             assumed.append("still dead, until `set NAME dead=false`")
-        changes = _changes(self.state.facts(updated[0].who), facts[0]) if updated else ()
+        changes = differences(self.state.facts(updated[0].who), facts[0]) if updated else []
         return Planned(
             name,
             tuple(names),
@@ -115,11 +115,11 @@ class Plan:
             weapons,
             tuple(map(plain_text, assumed)),
             tuple(map(plain_text, arrival.left_out)),
-            changes,
+            tuple(changes),
         )
 
     def _namesakes(self, name: str, many: int) -> list[Seat]:
-        numbered = (f"{_stem(name)}{number}" for number in range(1, many + 1))
+        numbered = (f"{stem_of(name)}{number}" for number in range(1, many + 1))
         wanted = map(folded, numbered if many > 1 else [name])
         return [self._there[name] for name in wanted if name in self._there]
 
@@ -129,8 +129,8 @@ class Plan:
         if len(self._taken) + many > MAX_CHARACTERS:
             raise Invalid(f"too many characters: the limit is {MAX_CHARACTERS:,}")
         if mob:
-            last = self._highest.get(folded(_stem(name)), 0)
-            names = [f"{_stem(name)}{last + number}" for number in range(1, many + 1)]
+            last = self._highest.get(folded(stem_of(name)), 0)
+            names = [f"{stem_of(name)}{last + number}" for number in range(1, many + 1)]
         else:
             name = self._unused(name)
             names = [name]
@@ -193,10 +193,6 @@ class _Trial:
 _DICE = Random()
 
 
-def _stem(mob: str) -> str:
-    return f"{mob} " if mob[-1:].isdigit() else mob
-
-
 def _words(values: Values) -> dict[str, str]:
     return {key: plain_text(written(value)) for key, value in values.items() if value is not None}
 
@@ -221,8 +217,3 @@ def _defaults(state: State, seat: Seat) -> list[str]:
     keys = [key for key in state.rules.stats if key in seat.assumed]
     values = ", ".join(f"{key.upper()} {facts.get(key, '')}".rstrip() for key in keys)
     return [f"missing from the file: {values}"] if values else []
-
-
-def _changes(was: Mapping[str, Any], now: Mapping[str, Any]) -> tuple[str, ...]:
-    changed = (key for key in now if was[key] != now[key])
-    return tuple(f"{key} {written(was[key])} → {written(now[key])}" for key in changed)

@@ -15,7 +15,7 @@ from woundbook.journal.store import Store
 from woundbook.shelf import Shelf
 from woundbook.table.calls import unrolled
 from woundbook.table.dealer import Dealer, Misread
-from woundbook.table.language import sentences, written
+from woundbook.table.language import differences, sentences
 from woundbook.table.names import Names
 from woundbook.table.play import LOOKING, Play
 from woundbook.table.replies import Line, Part
@@ -139,9 +139,7 @@ def _difference(before: State, after: State) -> Iterator[Line]:
         if who not in before.cast or who not in after.cast:
             yield _to_gm(f"{seat.name} is {'now' if who in after.cast else 'no longer'} here")
         elif before.cast[who] != after.cast[who]:
-            was, now = before.facts(who), after.facts(who)
-            changed = [key for key in now if key in was and was[key] != now[key]]
-            texts = [f"{key} {written(was[key])} → {written(now[key])}" for key in changed]
+            texts = differences(before.facts(who), after.facts(who))
             if texts:
                 texts[0] = f"amended: {texts[0]}"
                 yield Line(who, seat.name, tuple(Part(text, (who,)) for text in texts))

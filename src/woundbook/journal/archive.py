@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from woundbook.engine import Rules
 from woundbook.engine.world import Seat, World
-from woundbook.errors import Illegal, Invalid, Refused, Unusable
+from woundbook.errors import Illegal, Invalid, Refused, cannot
 from woundbook.journal.entries import Changes, Draft, Entry
 from woundbook.journal.folders import campaign_path
 from woundbook.journal.snapshot import Snapshot
@@ -103,7 +103,7 @@ class Checked(Struct, frozen=True):
         except FileExistsError:
             raise Illegal(f"{campaign} already exists: a whole campaign needs a new name") from None
         except OSError as error:
-            raise Unusable(f"cannot use {path}: {error.strerror}") from None
+            raise cannot("use", path, error) from None
         try:
             with closing(Store()) as store:
                 with store.writing():

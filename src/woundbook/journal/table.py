@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from woundbook.dice import Answer
 from woundbook.engine import GM, Who
-from woundbook.errors import Illegal, Invalid, Refused, Unusable
+from woundbook.errors import Illegal, Invalid, Refused, Unusable, cannot
 from woundbook.journal.entries import Draft
 from woundbook.journal.folders import campaign_path
 from woundbook.journal.history import History, Sender
@@ -88,8 +88,7 @@ class Table:
     @property
     def characters(self) -> dict[str, dict[str, Any]]:
         """Every character's keys, by name."""
-        state = self.state
-        return {seat.name: state.facts(seat.who) for seat in state.world.seats}
+        return self.state.facts_by_name()
 
     def player(self, name: str) -> Who:
         """The id to send with the lines of whoever plays the character of exactly that name."""
@@ -271,4 +270,4 @@ def _make_way(path: Path, campaign: object, create: bool) -> None:
         elif not create and not path.exists():
             raise Unusable(f"there is no campaign {campaign}: a line such as `rules red` makes one")
     except OSError as error:
-        raise Unusable(f"cannot use {path}: {error.strerror}") from None
+        raise cannot("use", path, error) from None

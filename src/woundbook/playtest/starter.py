@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from woundbook.engine import House, Rules
-from woundbook.engine.book import read_toml
-from woundbook.errors import Illegal, Invalid, Unusable
+from woundbook.errors import Illegal, Invalid, Unusable, cannot
 from woundbook.shelf import HOUSE_NAME, MAX_FILE, Shelf, game
 
 HEADER = """\
@@ -49,10 +48,7 @@ def check_house_rule(name: str, text: str, shelf: Shelf, game_name: str = "") ->
     house = House.from_toml(name, text, game_name)
     if not house.game:
         raise Invalid(f'{name} must say which game it is for, as in: game = "red"')
-    chosen = game(house.game)
-    others = shelf.houses(house.game).values()
-    needed = [h for h in others if read_toml(h.pages, h.name).keys() & house.changes.keys()]
-    Rules(chosen, [*needed, house])
+    Rules(game(house.game), [*shelf.owners(house.changes, house.game), house])
     return house
 
 
@@ -79,4 +75,4 @@ def write_file(path: Path, text: str, replace: bool = False) -> None:
     except FileExistsError:
         raise Unusable(f"{path} already exists, and was left as it is") from None
     except OSError as error:
-        raise Unusable(f"cannot write {path}: {error.strerror}") from None
+        raise cannot("write", path, error) from None

@@ -1,5 +1,6 @@
 """`help`, from the commands' own declarations."""
 
+from collections.abc import Iterable
 from textwrap import fill
 
 from woundbook.engine import Command, Param, Rules, spelled
@@ -9,9 +10,9 @@ from woundbook.table.commands import commands_of
 WIDTH = 88
 
 
-def by_group(rules: Rules | None) -> dict[str, list[Command]]:
+def by_group(commands: Iterable[Command]) -> dict[str, list[Command]]:
     groups: dict[str, list[Command]] = {}
-    for command in commands_of(rules).values():
+    for command in commands:
         groups.setdefault(command.group or "House rules", []).append(command)
     return groups
 
@@ -36,7 +37,7 @@ def described(param: Param) -> str:
 
 def _summary(rules: Rules | None) -> str:
     lines = []
-    for group, commands in by_group(rules).items():
+    for group, commands in by_group(commands_of(rules).values()).items():
         lines.append(group)
         lines += [_entry(command.word, command.examples[0], 11) for command in commands]
     lines.append("`help hit` explains a command. `g3 17` is short for `hit Ganger3 17`.")

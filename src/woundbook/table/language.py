@@ -1,7 +1,7 @@
 """How commands, words, values and typed dice are written. It knows no command's meaning."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -72,6 +72,12 @@ def written(value: Any) -> str:
     if isinstance(value, list):
         return ",".join(map(written, value)) or "none"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def differences(was: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    """Each key that has changed, as in `hp 40 → 25`."""
+    changed = (key for key in now if key in was and was[key] != now[key])
+    return [f"{key} {written(was[key])} → {written(now[key])}" for key in changed]
 
 
 def is_written(value: Any, items: tuple[str, ...]) -> bool:

@@ -23,6 +23,11 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+def stem_of(mob: str) -> str:
+    """What comes before a member's number."""
+    return f"{mob} " if mob[-1:].isdigit() else mob
+
+
 def check_new_name(name: str, seats: Iterable[Seat]) -> None:
     if not name.strip() or name != name.strip() or len(name) > MAX_NAME:
         raise Invalid(f"a name has 1 to {MAX_NAME} characters, with no space at either end")

@@ -28,6 +28,9 @@ class State(Struct, frozen=True):
         """Every key of a character, as JSON would have it."""
         return {key: plain(ask(self.cast[who])) for key, ask in self.rules.keys.items()}
 
+    def facts_by_name(self) -> dict[str, dict[str, Any]]:
+        return {seat.name: self.facts(seat.who) for seat in self.world.seats}
+
 
 class StoredRules(Struct, frozen=True):
     """Each house rule is a name, with its text if it is a TOML one."""

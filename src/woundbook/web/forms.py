@@ -13,6 +13,7 @@ from woundbook.errors import Refused
 from woundbook.table.binding import assigned
 from woundbook.table.commands import commands_of
 from woundbook.table.commands.roster import NEW_NAME
+from woundbook.table.helping import by_group
 from woundbook.table.language import Word, quote, sentences, written
 from woundbook.table.names import Names
 from woundbook.table.state import State
@@ -59,11 +60,8 @@ class Form(Struct, frozen=True):
 
 def menu(state: State) -> dict[str, list[Command]]:
     """The commands that have a form, by heading."""
-    groups: dict[str, list[Command]] = {}
-    for command in commands_of(state.rules).values():
-        if command.word not in WITHOUT_A_FORM:
-            groups.setdefault(command.group or "House rules", []).append(command)
-    return groups
+    commands = commands_of(state.rules).values()
+    return by_group(command for command in commands if command.word not in WITHOUT_A_FORM)
 
 
 def for_players(state: State) -> list[Command]:

@@ -11,7 +11,7 @@ from fastapi import Request
 from filelock import FileLock
 
 from woundbook.engine import GM, Who
-from woundbook.errors import Unusable
+from woundbook.errors import Unusable, cannot
 
 
 class Grant(msgspec.Struct, frozen=True):
@@ -67,7 +67,7 @@ class Keys:
         except FileNotFoundError:
             return {}
         except OSError as error:
-            raise Unusable(f"cannot read {self.path}: {error.strerror}") from None
+            raise cannot("read", self.path, error) from None
         except ValueError:
             raise Unusable(f"{self.path} is damaged: delete it, and new keys are made") from None
 
@@ -80,7 +80,7 @@ class Keys:
                 self._write(known)
                 return known
         except OSError as error:
-            raise Unusable(f"cannot write {self.path}: {error.strerror}") from None
+            raise cannot("write", self.path, error) from None
 
     def _write(self, known: Known) -> None:
         with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:

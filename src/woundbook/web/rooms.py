@@ -9,7 +9,7 @@ from fastapi import HTTPException
 from fastapi.concurrency import run_in_threadpool
 from msgspec import Struct
 
-from woundbook.errors import Illegal, Refused, Unusable
+from woundbook.errors import Illegal, Refused, cannot
 from woundbook.journal import archive, folders
 from woundbook.journal.table import Table
 from woundbook.shelf import Shelf
@@ -60,7 +60,7 @@ def _identity(path: Path) -> tuple[int, int] | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise Unusable(f"cannot use {path}: {error.strerror}") from None
+        raise cannot("use", path, error) from None
     return status.st_ino, status.st_mode
 
 

@@ -19,7 +19,7 @@ from woundbook.errors import Illegal, Invalid, either
 from woundbook.games.red.book import Book, WeaponKind
 from woundbook.games.red.character import Character, Weapon
 from woundbook.games.red.checks import CHECK_DIE, check
-from woundbook.games.red.damage import Hit, meet_obstacle, take_hit, weapon_dice
+from woundbook.games.red.damage import Hit, first_met, weapon_dice
 
 AUTOFIRE_DAMAGE = "2d6"
 KINDS = {"assault_rifle": "rifle", "sniper_rifle": "sniper", "slug": "shotgun"}
@@ -51,8 +51,7 @@ class Shot(Struct, frozen=True):
 
     def landing(self, book: Book, margin: int) -> Step:
         hit = replace(self.hit, times=min(margin, self.cap)) if self.cap else self.hit
-        lands = meet_obstacle if hit.shield or hit.cover else take_hit
-        return roll_damage(weapon_dice(book, self.damage, hit), self.by, lands, (hit,), ())
+        return roll_damage(weapon_dice(book, self.damage, hit), self.by, first_met(hit), (hit,), ())
 
 
 @rule_even_if_dead

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from woundbook.dice import Dice, Expression
-from woundbook.engine import Context, change, countdown, rule, rule_even_if_dead
+from woundbook.engine import Context, Rule, change, countdown, rule, rule_even_if_dead
 from woundbook.errors import Illegal
 from woundbook.games.red.book import Book, Location
 from woundbook.games.red.character import Character
@@ -31,6 +31,10 @@ class Hit(Struct, frozen=True):
 def weapon_dice(book: Book, damage: Expression | str, hit: Hit) -> Dice[Rolled]:
     """Where sixes would change nothing, none are needed, and so a total may be typed."""
     return damage_dice(damage, 0 if hit.crit or hit.ammo == "rubber" else book.critical_sixes)
+
+
+def first_met(hit: Hit) -> Rule[...]:
+    return meet_obstacle if hit.shield or hit.cover else take_hit
 
 
 @rule

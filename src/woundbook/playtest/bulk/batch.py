@@ -16,6 +16,7 @@ from woundbook.engine.moments import end_round, end_turn, start_turn, strike
 from woundbook.engine.steps import Words
 from woundbook.engine.timers import count_down, run_out
 from woundbook.engine.world import World
+from woundbook.odds.columns import present
 from woundbook.odds.simulate import FIRST_STAND_IN
 from woundbook.playtest.bulk.lookups import Lookups
 from woundbook.playtest.bulk.stepping import NONE, DiceNeeded, Stepper
@@ -52,8 +53,7 @@ class Batch:
 
     def possible(self, who: Who, ask: Ask[Any]) -> set[Any]:
         codes, values, _ = self._lookups.answers(ask, self._going(who))
-        present = [codes] if isinstance(codes, int) else np.bincount(codes).nonzero()[0].tolist()
-        return {values[code] for code in present}
+        return {values[code] for code in present(codes)}
 
     def ranked(self, cast: Sequence[Who], rank: Ask[int]) -> tuple[Who, ...]:
         """Each fight has its own order, so the ids stand for whoever is first, second and so on."""

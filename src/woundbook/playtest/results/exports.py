@@ -1,7 +1,6 @@
 """A result as JSON data, as CSV, and as one HTML file that needs no other."""
 
 import csv
-import re
 from base64 import b64encode
 from io import StringIO
 from pathlib import Path
@@ -14,6 +13,7 @@ from woundbook.playtest.results.findings import Result, findings
 from woundbook.playtest.results.outlines import outline
 from woundbook.playtest.results.report import Report
 from woundbook.playtest.results.sweep import Sweep
+from woundbook.table.cells import inert
 from woundbook.table.replies import Reply
 
 
@@ -43,18 +43,13 @@ def as_csv(result: Result) -> str:
             reports = [(cell.values, cell.report) for cell in result.cells]
     text = StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, ["rules", *axes, "who", "measure", "value", "low", "high"]))
+    writer.writerow(map(inert, ["rules", *axes, "who", "measure", "value", "low", "high"]))
     for values, report in reports:
         for figure in report.figures():
-            words = map(_inert, [report.rules, *values, figure.who, figure.measure])
+            words = map(inert, [report.rules, *values, figure.who, figure.measure])
             numbers = figure.estimate.value, figure.estimate.low, figure.estimate.high
             writer.writerow([*words, *(f"{number:.6g}" for number in numbers)])
     return text.getvalue()
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet would run a name that looks like a formula."""
-    return f"'{text}" if re.match(r"\s*(?!-[0-9]+$)[=+\-@]", text) else text
 
 
 class Chart(Struct, frozen=True):

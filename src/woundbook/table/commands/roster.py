@@ -31,7 +31,7 @@ from woundbook.engine import (
 from woundbook.engine.world import Seat
 from woundbook.errors import Illegal, Invalid
 from woundbook.table.language import written
-from woundbook.table.names import check_new_name, folded
+from woundbook.table.names import check_new_name, folded, stem_of
 from woundbook.table.state import plain
 
 MAX_CHARACTERS = 2000
@@ -92,7 +92,7 @@ def add(scene: Scene, name: str, count: int | None, initiative: int | None, **ty
 
 def _numbered(mob: str, count: int, seats: list[Seat]) -> list[str]:
     """Reinforcements go on from the highest number."""
-    stem = f"{mob} " if mob[-1:].isdigit() else mob
+    stem = stem_of(mob)
     pattern = re.compile(re.escape(folded(stem)) + "([0-9]{1,6})")
     taken = [int(match[1]) for seat in seats if (match := pattern.fullmatch(folded(seat.name)))]
     return [f"{stem}{max(taken, default=0) + n}" for n in range(1, count + 1)]

@@ -45,4 +45,4 @@ def export_campaign(
 def read_bestiary(visit: GMVisit) -> Response:
     """The keys of this game's templates, by name. The lines `keep`, `forget` and `add` use them."""
     kept = bestiary.gathered(visit.room.table.state.rules)
-    return as_json({seat.name: kept.facts(seat.who) for seat in kept.world.seats})
+    return as_json(kept.facts_by_name())

@@ -8,7 +8,7 @@ from msgspec import Struct
 from pydantic import BaseModel, Field
 
 from woundbook.engine import House
-from woundbook.errors import Illegal, Invalid, Refused, Unusable
+from woundbook.errors import Illegal, Invalid, Refused, cannot
 from woundbook.journal.table import Table
 from woundbook.playtest.starter import check_house_rule, save_house_rule, starter
 from woundbook.shelf import HOUSE_NAME, Shelf, game, read_text
@@ -135,7 +135,7 @@ def delete_house_rule(name: str, gm: TheGM) -> Response:
     try:
         path.unlink()
     except OSError as error:
-        raise Unusable(f"cannot delete {path}: {error.strerror}") from None
+        raise cannot("delete", path, error) from None
     return as_json(gone)
 
 

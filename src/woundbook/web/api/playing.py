@@ -109,7 +109,7 @@ def read_state(visit: AnyVisit) -> Response:
 def read_characters(visit: AnyVisit) -> Response:
     """By name, the keys that `expect` takes, of all whose numbers this key may see."""
     state = views.as_known_to(visit.viewer, visit.room.table.state)
-    return as_json({seat.name: state.facts(seat.who) for seat in state.world.seats})
+    return as_json(state.facts_by_name())
 
 
 @router.get("/characters/{who}", **gives(Card))

@@ -37,9 +37,8 @@ from woundbook.games.red.checks import LUCK
 from woundbook.games.red.damage import (
     Hit,
     be_choked,
-    meet_obstacle,
+    first_met,
     past_armor,
-    take_hit,
     weapon_dice,
 )
 from woundbook.games.red.injuries import with_injury
@@ -78,8 +77,7 @@ def commands(book: Book) -> list[Command]:
     ) -> None:
         """A hit that has landed. Rolls: damage, once for all, then each target's injury."""
         hit = Hit(**how)
-        lands = meet_obstacle if hit.shield or hit.cover else take_hit
-        deal_damage(scene, targets, weapon_dice(book, damage, hit), by, lands, hit)
+        deal_damage(scene, targets, weapon_dice(book, damage, hit), by, first_met(hit), hit)
 
     @command(
         "attack",
